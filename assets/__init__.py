@@ -1,0 +1,1 @@
+"""Example inputs, lessons, and the JavaScript and CSS of the views."""

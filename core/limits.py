@@ -1,0 +1,53 @@
+"""Every limit on the size of a job. `LIFTLAB_LIMIT_<NAME>` in the environment overrides a default."""
+
+import os
+from dataclasses import dataclass
+
+from liftlab.core.errors import InputError, LimitError
+
+
+@dataclass(frozen=True)
+class Limit:
+    name: str
+    default: int
+    unit: str
+
+    @property
+    def variable(self) -> str:
+        return f"LIFTLAB_LIMIT_{self.name.upper().replace('-', '_')}"
+
+    @property
+    def value(self) -> int:
+        text = os.environ.get(self.variable, str(self.default))
+        if not text.isdecimal():
+            raise InputError(f"the limit {self.name} must be a whole number, not {text!r}")
+        return int(text)
+
+    def check(self, amount: int, subject: str, advice: str = "") -> None:
+        """Refuse `subject` if it needs more than the limit. `advice` is a sentence on what would fit."""
+        if amount > self.value:
+            needed = f"{amount:,}" if amount < 10**18 else "over 10^18"
+            raise LimitError(
+                f"{subject} needs {needed} {self.unit}, and the limit {self.name} allows {self.value:,}. {advice}".strip()
+            )
+
+
+FILE_BYTES = Limit("file-bytes", 200_000_000, "bytes, once unzipped")
+NODES = Limit("nodes", 5_000_000, "nodes")
+EDGES = Limit("edges", 20_000_000, "edges")
+TUPLES = Limit("tuples", 10_000_000, "tuples of nodes (n^k)")
+WL_DIMENSION = Limit("wl-dimension", 12, "positions in a tuple (k)")
+GROUNDINGS = Limit("groundings", 5_000_000, "ground atoms, formulas or factors")
+TABLE_ENTRIES = Limit("table-entries", 50_000_000, "entries in factor tables")
+LP_ENTRIES = Limit("lp-entries", 30_000_000, "non-zero entries in a linear program")
+FORMULA_DEPTH = Limit("formula-depth", 20_000, "levels of nesting")
+FORMULA_SIZE = Limit("formula-size", 1_000_000, "subterms")
+DEGREE = Limit("degree", 1_000, "degrees of a polynomial")
+DIGITS = Limit("digits", 10_000, "digits in a number")
+PIECES = Limit("pieces", 1_000_000, "polynomial pieces")
+LITERALS = Limit("literals", 256, "compensating literals (K)")
+JOB_MEGABYTES = Limit("job-megabytes", 4_096, "MB of memory for one job of the app")
+CACHE_MEGABYTES = Limit("cache-megabytes", 512, "MB of results kept by the app")
+WORKERS = Limit("workers", 16, "jobs running at once in the app")
+
+LIMITS = {limit.name: limit for limit in list(globals().values()) if isinstance(limit, Limit)}

@@ -1,0 +1,1 @@
+"""The command and the browser app. They present what `liftlab.core` computes."""

@@ -1,0 +1,1 @@
+"""The `liftlab` command: one module for each family of subcommands."""
