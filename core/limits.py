@@ -27,9 +27,8 @@ class Limit:
         """Refuse `subject` if it needs more than the limit. `advice` is a sentence on what would fit."""
         if amount > self.value:
             needed = f"{amount:,}" if amount < 10**18 else "over 10^18"
-            raise LimitError(
-                f"{subject} needs {needed} {self.unit}, and the limit {self.name} allows {self.value:,}. {advice}".strip()
-            )
+            cause = f"{subject} needs {needed} {self.unit}, and the limit {self.name} allows {self.value:,}."
+            raise LimitError(f"{cause} {advice}".strip())
 
 
 FILE_BYTES = Limit("file-bytes", 200_000_000, "bytes, once unzipped")

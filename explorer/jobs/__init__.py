@@ -1,0 +1,1 @@
+"""Work in other processes: cancellable, watched for memory, and cached."""

@@ -1,0 +1,1 @@
+"""Guided tours that drive the labs from data files."""

@@ -1,0 +1,83 @@
+"""The saved format: JSON in a file, and the same JSON, deflated, in a link."""
+
+import base64
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import msgspec
+
+from liftlab.core.errors import InputError
+from liftlab.explorer.labs import LABS
+from liftlab.explorer.state import shell  # noqa: F401  (registers its fields)
+from liftlab.explorer.state.document import Values
+from liftlab.explorer.state.fields import FIELDS
+
+VERSION = 1
+LINK_CHARACTERS = 7_000
+"""Web servers and proxies commonly refuse an address past 8 kB."""
+LINK_BYTES = 200_000
+"""The most JSON that a link may hold before it is deflated."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    lab: str
+    values: Values
+
+
+@dataclass(frozen=True)
+class _Stored:
+    liftlab: int
+    lab: str
+    state: dict[str, object]
+
+
+def parse_values(stored: Mapping[str, object]) -> Values:
+    """Check values from outside against their fields, and leave out those that are defaults."""
+    values: Values = {}
+    for name, raw in stored.items():
+        for lab in LABS.values():
+            if name.partition(".")[0] in lab.sections:
+                lab.module("fields")
+        if name not in FIELDS:
+            raise InputError(f"there is no setting named {name}")
+        if (value := FIELDS[name].parse(raw)) != FIELDS[name].default:
+            values[name] = value
+    return values
+
+
+def to_json(saved: Saved) -> bytes:
+    return msgspec.json.encode(_Stored(VERSION, saved.lab, dict(sorted(saved.values.items()))))
+
+
+def from_json(text: str | bytes) -> Saved:
+    try:
+        stored = msgspec.json.decode(text, type=_Stored)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise InputError(f"this is not work saved by liftlab ({error})") from None
+    if stored.liftlab != VERSION:
+        raise InputError(f"this was saved in format {stored.liftlab}; update liftlab, which reads format {VERSION}")
+    if stored.lab not in LABS:
+        raise InputError(f"there is no lab named {stored.lab}")
+    return Saved(stored.lab, parse_values(stored.state))
+
+
+def to_link(saved: Saved) -> str | None:
+    """The text for the address bar, or None if the work is too big for a link."""
+    text = to_json(saved)
+    if len(text) > LINK_BYTES:
+        return None
+    link = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
+    return link if len(link) <= LINK_CHARACTERS else None
+
+
+def from_link(link: str) -> Saved:
+    inflater = zlib.decompressobj()
+    try:
+        text = inflater.decompress(base64.urlsafe_b64decode(link + "=="), LINK_BYTES + 1)
+    except (ValueError, zlib.error):
+        raise InputError("it is damaged") from None
+    if not inflater.eof:
+        raise InputError("it is damaged or was cut short")
+    return from_json(text)

@@ -1,0 +1,17 @@
+"""Tables as CSV that a spreadsheet shows, and never runs."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]+(?:[eE][+-]?\d+)?\Z))")
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    """Text that a spreadsheet would take for a formula gets the leading apostrophe that marks it as text."""
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    return out.getvalue()

@@ -1,0 +1,107 @@
+"""Streamlit's widgets, bound to fields. Labels are Markdown, so users' text belongs only in `select`'s options."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar, cast
+
+import streamlit as st
+
+from liftlab.core.errors import LiftlabError
+from liftlab.core.files import Source, decode
+from liftlab.explorer.state.fields import C, Choice, Field, N, Number
+from liftlab.explorer.views.text import note
+
+T = TypeVar("T")
+Then = Callable[[], None] | None
+"""Called after the user has changed the field, to reset what depended on it."""
+
+
+def _bound(field: Field[T], then: Then, label: str, shown: T | None = None) -> dict[str, Any]:
+    """The arguments that make a widget show the field and write to it. A label that starts with "_" is hidden."""
+    key = f"field {field.name}"
+    value = field.value if shown is None else shown
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+    def changed() -> None:
+        field.set(st.session_state[key])
+        if then:
+            then()
+
+    visibility = "collapsed" if label.startswith("_") else "visible"
+    return {"label": label.removeprefix("_"), "label_visibility": visibility, "key": key, "on_change": changed}
+
+
+def _choose(widget: Callable[..., object], label: str, field: Field[T], options: object, then: Then, **more: Any) -> T:
+    values = list(cast(Sequence[T], cast(Choice[Any], field).options if options is None else options))
+    value = field.value if field.value in values else values[0]
+    names = options if isinstance(options, Mapping) else {option: option for option in values}
+    widget(options=values, format_func=lambda option: str(names[option]), **_bound(field, then, label, value), **more)
+    return value
+
+
+def segments(
+    label: str, field: Field[C], options: Sequence[C] | Mapping[C, str] | None = None, *, then: Then = None, **more: Any
+) -> C:
+    """A row of buttons. `options` may map values to labels, and defaults to those of a `Choice`.
+
+    If the field's value is not on offer, the first option is shown and returned.
+    """
+    return _choose(st.segmented_control, label, field, options, then, required=True, **more)
+
+
+def select(
+    label: str, field: Field[T], options: Sequence[T] | Mapping[T, str] | None = None, *, then: Then = None, **more: Any
+) -> T:
+    """A drop-down list, with the same options as `segments`."""
+    return _choose(st.selectbox, label, field, options, then, **more)
+
+
+def slider(label: str, field: Number[N], *, then: Then = None, **more: Any) -> N:
+    st.slider(min_value=field.low, max_value=field.high, **_bound(field, then, label), **more)
+    return field.value
+
+
+def number_input(label: str, field: Number[N], *, then: Then = None, **more: Any) -> N:
+    st.number_input(min_value=field.low, max_value=field.high, required=True, **_bound(field, then, label), **more)
+    return field.value
+
+
+def toggle(label: str, field: Field[bool], *, then: Then = None, **more: Any) -> bool:
+    st.toggle(**_bound(field, then, label), **more)
+    return field.value
+
+
+def text_input(label: str, field: Field[str], *, then: Then = None, **more: Any) -> str:
+    st.text_input(**_bound(field, then, label), **more)
+    return field.value
+
+
+def upload(label: str, key: str, accept: Callable[[Source], None], **more: Any) -> None:
+    """Take a file. `accept` checks it, with `compute` if that is work, and then sets fields.
+
+    If it raises a `LiftlabError`, the message is shown here and the current work stays.
+    """
+    taken = st.session_state.get(f"taken {key}", 0)
+    file = st.file_uploader(label, key=f"{key}-{taken}", **more)
+    if file is None:
+        return
+    try:
+        accept(decode(file.name, file.getvalue()))
+    except LiftlabError as error:
+        note(str(error), "error")
+    else:
+        st.session_state[f"taken {key}"] = taken + 1
+        st.rerun()
+
+
+def download(label: str, file_name: str, make: Callable[[], str | bytes], *, quiet: bool = False) -> None:
+    """A download whose content is made on the click, outside the page's run: `make` cannot read fields or `compute`."""
+    st.download_button(
+        label,
+        make,
+        file_name,
+        key=f"download-{file_name}",
+        on_click="ignore",
+        icon=":material/download:",
+        type="tertiary" if quiet else "secondary",
+    )

@@ -1,0 +1,56 @@
+"""Matrices as pictures: of classes, in the graph view's colours, or of numbers."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from liftlab.explorer.state.fields import Step
+from liftlab.explorer.views.component import channel, mount
+from liftlab.explorer.views.graph import Indices
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str = ""
+    names: Sequence[str] = ()
+    classes: Indices = ()
+    """A class for each row or column, drawn as a strip of colours along the side."""
+    breaks: Indices = ()
+    """Draw a line before each of these rows or columns."""
+
+
+def heatmap(
+    key: str,
+    frames: Sequence[NDArray[Any]],
+    *,
+    classes: bool = False,
+    rows: Axis | None = None,
+    columns: Axis | None = None,
+    title: str = "",
+    lit: tuple[int, int] | None = None,
+    marked: Sequence[tuple[int, int]] = (),
+    follows: Step | None = None,
+    height: float = 1.0,
+    on_cell: Callable[[int, int], None] | None = None,
+) -> None:
+    """Draw matrices of one shape, of up to about a million cells in all.
+
+    With `classes` the entries are classes from 0 (-1 is blank); otherwise they are numbers, blue if positive and red
+    if negative. Cells that differ from the `lit` cell fade, and `marked` cells are outlined.
+    """
+    data = {
+        "shape": frames[0].shape,
+        "frames": [base64.b64encode(np.asarray(frame, "<f4").tobytes()).decode() for frame in frames],
+        "classes": classes,
+        "rows": rows or Axis(),
+        "columns": columns or Axis(),
+        "title": title,
+        "lit": lit,
+        "marked": marked,
+        "follows": channel(follows),
+    }
+    mount("heatmap", key, data, {"cell": on_cell}, height=height)

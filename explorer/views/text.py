@@ -1,0 +1,78 @@
+"""Words and numbers. Streamlit's own elements read Markdown, so anything that holds a user's text comes here."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from importlib.resources import files
+from typing import Literal
+
+import streamlit as st
+
+from liftlab.core.progress import Progress
+
+Tone = Literal["plain", "quiet", "heading", "good", "warning", "error"]
+
+GLOSSARY: dict[str, str] = tomllib.loads((files("liftlab.assets") / "glossary.toml").read_text("utf-8"))
+_TERMS = "|".join(f"(?:{re.escape(term[0])}|{re.escape(term[0].upper())}){re.escape(term[1:])}" for term in GLOSSARY)
+_TERM = re.compile(rf"(?<![\w-])({_TERMS})s?(?![\w-])")
+
+
+def explained(text: str) -> str:
+    """HTML for the text as typed, in which the first use of each glossary term explains itself on hover or focus."""
+    seen = set()
+
+    def mark(match: re.Match[str]) -> str:
+        meaning = GLOSSARY.get(match[1]) or GLOSSARY[match[1][0].lower() + match[1][1:]]
+        if meaning in seen:
+            return match[0]
+        seen.add(meaning)
+        return f'<dfn tabindex="0" data-meaning="{escape(meaning)}">{match[0]}</dfn>'
+
+    return _TERM.sub(mark, escape(text, quote=False))
+
+
+def note(text: str, tone: Tone = "plain") -> None:
+    role = ' role="alert"' if tone == "error" else ""
+    st.html(f'<div class="ll-note ll-{tone}"{role}>{explained(text)}</div>')
+
+
+def number(value: object) -> str:
+    """The one way of printing numbers: thousands separated, six significant digits, a true minus sign."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return f"{value:,}".replace("-", "−")
+    if isinstance(value, float):
+        return f"{value + 0.0:,.6g}".replace("-", "−")
+    return "–" if value is None else str(value)
+
+
+def seconds(value: float) -> str:
+    return f"{value * 1000:.3g} ms" if value < 0.9995 else f"{value:,.1f} s"
+
+
+@dataclass(frozen=True)
+class Tile:
+    label: str
+    value: object
+    detail: str = ""
+
+
+def tiles(items: Sequence[Tile]) -> None:
+    """A row of headline numbers."""
+    cells = (
+        f'<div class="ll-tile" data-label="{escape(tile.label)}"><span>{explained(tile.label)}</span>'
+        f"<b>{escape(number(tile.value))}</b><small>{escape(tile.detail)}</small></div>"
+        for tile in items
+    )
+    st.html(f'<div class="ll-tiles">{"".join(cells)}</div>')
+
+
+def progress_bar(progress: Progress, elapsed: float) -> None:
+    value = "" if progress.fraction is None else f' value="{progress.fraction:.3f}"'
+    st.html(
+        f'<div class="ll-progress"><b>{escape(progress.stage)}</b> <small>{elapsed:.0f} s</small>'
+        f"<progress{value}></progress><span>{escape(progress.partial)}</span></div>"
+    )
