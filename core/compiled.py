@@ -1,0 +1,57 @@
+"""Run one inner loop as plain Python on small inputs, and compiled by Numba on large ones.
+
+Numba takes about a second to load and several to compile, which a small job should never wait for.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+SMALL = 20_000
+"""About how many steps of an inner loop plain Python takes in a tenth of a second."""
+
+
+class Kernel(Generic[P, R]):
+    """A function in the subset of Python that Numba compiles, with the plain functions that it calls.
+
+    `kernel.for_size(steps)(*arguments)` runs it. Integers wrap around silently in both forms.
+    """
+
+    def __init__(self, function: Callable[P, R], *helpers: Callable[..., object]) -> None:
+        self._function, self._helpers = function, helpers
+        self._compiled: Callable[P, R] | None = None
+
+    def for_size(self, steps: int) -> Callable[P, R]:
+        """The form that answers a job of this many steps soonest. Once loaded, the compiled one always does."""
+        return self.plain if steps <= SMALL and self._compiled is None else self.compiled
+
+    @property
+    def plain(self) -> Callable[P, R]:
+        return np.errstate(over="ignore")(self._function)
+
+    @property
+    def compiled(self) -> Callable[P, R]:
+        if self._compiled is None:
+            import numba
+
+            for helper in self._helpers:
+                _register(helper)
+            self._compiled = numba.njit(cache=True, nogil=True)(self._function)
+        return self._compiled
+
+
+def kernel(*helpers: Callable[..., object]) -> Callable[[Callable[P, R]], Kernel[P, R]]:
+    """Decorate an inner loop: `@kernel()`, or `@kernel(f, g)` if it calls the plain functions f and g."""
+    return lambda function: Kernel(function, *helpers)
+
+
+@cache
+def _register(helper: Callable[..., object]) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(helper)

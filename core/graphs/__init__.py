@@ -1,0 +1,1 @@
+"""One graph type, its readers, writers and named families."""

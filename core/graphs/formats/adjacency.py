@@ -1,0 +1,107 @@
+"""Adjacency matrices: as a table with or without names, in Matrix Market's format, or as an array."""
+
+import io
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from liftlab.core.errors import InputError
+from liftlab.core.files import Source
+from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_number, shown
+from liftlab.core.graphs.formats.rows import Row, rows
+from liftlab.core.graphs.graph import Graph, check_size, numerals
+
+
+def of_entries(names: int | Iterable[str], places: Any, values: Any, directed: bool) -> Graph:
+    """A matrix by the rows and columns of its entries. A zero is no edge, and an asymmetric matrix is directed."""
+    listed = Graph.of(names, places[values != 0], values[values != 0], directed=directed)
+    graph = each_edge_once(listed)
+    if graph.m < listed.m or (listed.edges[:, 0] == listed.edges[:, 1]).all():
+        return graph
+    return Graph.of(listed.names, listed.edges, listed.weights, directed=True)
+
+
+def of_sparse(matrix: Any, directed: bool, first: int = 0) -> Graph:
+    """A SciPy sparse matrix, with its nodes named from `first`."""
+    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise InputError(f"an adjacency matrix must be square, and this one is {' × '.join(map(str, matrix.shape))}")
+    if matrix.dtype.kind not in "biuf":
+        raise InputError("an adjacency matrix must hold real numbers")
+    check_size(n := matrix.shape[0])
+    rowwise = matrix.tocsr(copy=True)
+    rowwise.sum_duplicates()
+    entries = rowwise.tocoo()
+    return of_entries(numerals(range(first, first + n)), np.column_stack(entries.coords), entries.data, directed)
+
+
+def read_matrix_market(source: Source, directed: bool) -> list[Graph]:
+    import scipy.io
+    import scipy.sparse
+
+    text = re.sub(r"\A\s*%+\s*MatrixMarket", "%%MatrixMarket", source.text, flags=re.IGNORECASE).encode() + b"\n"
+    try:
+        height, width, entries, *_ = scipy.io.mminfo(io.BytesIO(text))
+        check_size(max(height, width), entries, source.name)
+        if height != width or not height:
+            raise InputError(f"an adjacency matrix must be square and not empty, and this one is {height} × {width}")
+        if entries > len(text):
+            raise InputError(f"the file is too short for the {entries:,} entries that it announces")
+        return [of_sparse(scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(text), spmatrix=False)), directed, first=1)]
+    except InputError as error:
+        raise source.error(error.cause) from None
+    except (ValueError, OverflowError) as error:
+        if type(error) not in (ValueError, OverflowError):
+            raise
+        placed = re.match(r"Line (\d+): (.*)", str(error))
+        raise (source.error(placed[2], int(placed[1])) if placed else source.error(str(error))) from None
+
+
+def read_adjacency(source: Source, separator: str | None, sample: list[Row], directed: bool) -> Graph | None:
+    """The table as a matrix, or None if it has not the shape of one."""
+    while len(sample) > 1 and len(sample[0].cells) == 1 and not is_number(sample[0].cells[0]):
+        sample = sample[1:]  # a title
+    if len(sample) < 2:
+        return None
+    (top, first), second = sample[0], sample[1].cells
+    if len(sample) > len(first) + 1 or not all(is_number(cell) or not cell for cell in second[1:]):
+        return None
+    table = [row for row in rows(source, separator) if row.line >= top]
+    side = [row.cells[0] for row in table[1:]]
+    if len(first) - len(side) in (0, 1) and sorted(titles := first[-len(side) :]) == sorted(side) and len(side) > 1:
+        if len(set(side)) == len(side) and (len(first) == len(side) or not is_number(first[0])):
+            body = {row.cells[0]: Row(row.line, row.cells[1:]) for row in table[1:]}
+            if len(first) > len(side) or len(second) > len(first):
+                return _filled(source, separator, titles, [body[title] for title in titles], directed)
+    if len(first) == len(side) and _is_square(table[1:]) and len(set(first)) == len(first):
+        return _filled(source, separator, first, table[1:], directed)
+    if len(first) == len(table) and _is_square(table):
+        return _filled(source, separator, list(numerals(range(len(table)))), table, directed)
+    if len(first) > 4 and all(map(is_number, first)):
+        cause = f"an adjacency matrix must be square, and this has {len(table)} rows of {len(first)} numbers"
+        raise source.error(cause, top)
+    return None
+
+
+def _is_square(table: list[Row]) -> bool:
+    """Whether rows, as many as the first has cells, are a matrix. Up to three rows may be an edge list as well."""
+    if len(table) > 3:
+        return len(table[0].cells) == len(table) and all(map(is_number, table[0].cells))
+    cells = [row.cells for row in table]
+    if len(table) < 3 or any(len(row) != 3 or not all(map(is_number, row)) for row in cells):
+        return False
+    hollow = all(cells[i][i] in ("0", "0.0") and cells[i][j] == cells[j][i] for i in range(3) for j in range(3))
+    return hollow or {cell for row in cells for cell in row} <= {"0", "1"}
+
+
+def _filled(source: Source, separator: str | None, names: list[str], table: list[Row], directed: bool) -> Graph:
+    builder = Builder(source, decimal_comma=separator == ";")
+    for tail, (line, cells) in enumerate(table):
+        if len(cells) > len(names) or (separator is None and len(cells) < len(names)):
+            raise source.error(f"the row of {shown(names[tail])} has {len(cells)} entries, not {len(names)}", line)
+        for head, cell in enumerate(cells):
+            if cell not in ("", "0"):
+                builder.edge(tail, head, cell, line=line)
+    listed = builder.graph(True, names)
+    return of_entries(names, listed.edges, listed.weights, directed)

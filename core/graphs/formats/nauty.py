@@ -1,0 +1,77 @@
+"""graph6, sparse6 and digraph6, the formats of nauty: one graph on each line."""
+
+import re
+
+import numpy as np
+
+from liftlab.core.errors import InputError
+from liftlab.core.files import Source
+from liftlab.core.graphs.formats.builder import shown
+from liftlab.core.graphs.formats.rows import lines
+from liftlab.core.graphs.graph import Graph, check_size
+
+_HEADER = re.compile(r"^>>(graph6|sparse6|digraph6)<<")
+
+
+def read_nauty(source: Source, directed: bool) -> list[Graph]:
+    graphs = []
+    for number, line in lines(source):
+        if word := _HEADER.sub("", line.strip()):
+            try:
+                graph = parse_graph6(word)
+            except InputError as error:
+                raise source.error(error.cause, number) from None
+            graphs.append(graph.as_directed() if directed else graph)
+    return graphs
+
+
+def looks_like_nauty(text: str) -> bool:
+    """Whether a text that has no telling file name starts with a graph in one of these formats."""
+    word = text.lstrip().partition("\n")[0].strip()
+    if _HEADER.match(word):
+        return True
+    if not re.fullmatch(r"[:&]?[?-~]{2,}", word) or re.search(r"\S[ \t,;]+\S", text[:10_000]):
+        return False
+    n, body = _order(word.lstrip(":&").encode())
+    if word.isalpha() and word.istitle() and not all(len(other) == len(word) for other in text[:10_000].split()[:-1]):
+        return False  # a list of names
+    return word[0] == ":" or len(body) == _length(n, word[0] == "&")
+
+
+def parse_graph6(word: str) -> Graph:
+    """One graph in graph6, sparse6 (which starts with ":") or digraph6 (with "&")."""
+    kind, data = (word[0], word[1:]) if word.startswith((":", "&")) else ("", word)
+    if wrong := re.search(r"[^?-~]", data):
+        raise InputError(f"the character {shown(wrong[0])} cannot stand in graph6 or sparse6")
+    if not data:
+        raise InputError("the graph is cut short")
+    n, body = _order(data.encode())
+    check_size(n)
+    if kind == ":":
+        import networkx as nx
+
+        try:
+            return Graph.of(n, list(nx.from_sparse6_bytes(word.encode()).edges()))
+        except (nx.NetworkXError, IndexError):
+            raise InputError("the graph is cut short") from None
+    if len(body) != _length(n, bool(kind)):
+        raise InputError(f"a graph on {n:,} nodes takes {_length(n, bool(kind)):,} more characters, not {len(body):,}")
+    sextets = np.frombuffer(body, dtype=np.uint8) - np.uint8(63)
+    check_size(n, int(np.bitwise_count(sextets).sum()))
+    used = np.flatnonzero(sextets)
+    rows, bits = np.nonzero(np.unpackbits(sextets[used, None], axis=1)[:, 2:])
+    places = 6 * used[rows] + bits
+    if kind:
+        return Graph.of(n, np.column_stack(np.divmod(places[places < n * n], max(n, 1))), directed=True)
+    places = places[places < n * (n - 1) // 2]
+    heads = ((1 + np.sqrt(8 * places + 1)) // 2).astype(np.int64)
+    return Graph.of(n, np.column_stack([places - heads * (heads - 1) // 2, heads]))
+
+
+def _order(data: bytes) -> tuple[int, bytes]:
+    start, end = (2, 8) if data.startswith(b"~~") else (1, 4) if data.startswith(b"~") else (0, 1)
+    return sum((byte - 63) << 6 * place for place, byte in enumerate(reversed(data[start:end]))), data[end:]
+
+
+def _length(n: int, directed: bool) -> int:
+    return -(-(n * n if directed else n * (n - 1) // 2) // 6)

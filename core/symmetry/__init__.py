@@ -1,0 +1,1 @@
+"""Colour refinement, k-WL, orbits and fractional automorphisms."""

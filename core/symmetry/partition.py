@@ -1,0 +1,122 @@
+"""Partitions as arrays of class numbers, and the history of a refinement as a tree of splits."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from liftlab.core.graphs.graph import Ints
+
+
+def classify(*columns: NDArray[Any]) -> Ints:
+    """Number from 0, in sorted order, the distinct combinations of values that equally long columns hold."""
+    classes = _rank(columns[0])
+    for column in columns[1:]:
+        ranks = _rank(column)
+        classes = _rank(classes * (ranks.max(initial=0) + 1) + ranks)
+    return classes
+
+
+def _rank(values: NDArray[Any]) -> Ints:
+    if values.dtype.kind == "i" and values.size and values.min() >= 0 and values.max() <= 4 * values.size:
+        present = np.zeros(values.max() + 1, dtype=np.bool_)
+        present[values] = True
+        return (np.cumsum(present) - 1)[values]
+    return np.unique(values, return_inverse=True)[1]
+
+
+def representatives(classes: Ints) -> Ints:
+    """The first member of each class."""
+    first = np.zeros(classes.max(initial=-1) + 1, dtype=np.int64)
+    first[classes[::-1]] = np.arange(len(classes))[::-1]
+    return first
+
+
+def in_order_of_appearance(classes: Ints) -> Ints:
+    """The same partition, with the classes numbered as their first members come."""
+    return classify(representatives(classes)[classes])
+
+
+def split(classes: Ints, count: int, keys: Ints) -> tuple[Ints, Ints]:
+    """Split `count` classes by `keys`. The largest part of each keeps its number, and the others get new ones.
+
+    Returns the new classes and the parent of each new number. A key's top bits give way to its class's number.
+    """
+    spare = 63 - count.bit_length()
+    packed = classes.astype(np.int64) << spare
+    packed |= keys & ((1 << spare) - 1)
+    order = np.argsort(packed)
+    packed = packed[order]
+    starts = _run_starts(packed)
+    sizes = np.diff(starts, append=len(packed))
+    numbers = packed[starts] >> spare
+    parts = len(starts)
+    ranking = sizes * parts + np.arange(parts - 1, -1, -1)
+    largest = parts - 1 - np.maximum.reduceat(ranking, _run_starts(numbers)) % parts
+    new = np.ones(parts, dtype=np.bool_)
+    new[largest] = False
+    parents = numbers[new]
+    numbers[new] = np.arange(count, count + len(parents))
+    result = np.empty(len(packed), dtype=np.int64)
+    result[order] = np.repeat(numbers, sizes)
+    return result, parents
+
+
+def _run_starts(values: Ints) -> Ints:
+    starts = np.ones(len(values), dtype=np.bool_)
+    np.not_equal(values[1:], values[:-1], out=starts[1:])
+    return np.flatnonzero(starts)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """Every round of a refinement. When a class splits, its largest part keeps its number."""
+
+    colours: Ints
+    """The class of each item after the last round."""
+    parents: Ints
+    """The class from which each class split off. An initial class is its own parent."""
+    counts: Ints
+    """The number of classes after each round, from round 0. Classes are numbered in order of birth."""
+
+    @classmethod
+    def of(cls, rounds: Iterable[Ints]) -> "History":
+        """The history of ever finer partitions, however each is numbered."""
+        first, *later = rounds
+        colours = in_order_of_appearance(classify(first))
+        counts = [int(colours.max(initial=-1)) + 1]
+        parents: list[Ints] = [np.arange(counts[0])]
+        for finer in later:
+            colours, born = split(colours, counts[-1], in_order_of_appearance(classify(finer)))
+            parents.append(born)
+            counts.append(counts[-1] + len(born))
+        return cls(colours, np.concatenate(parents), np.array(counts))
+
+    @property
+    def rounds(self) -> int:
+        return len(self.counts) - 1
+
+    @property
+    def classes(self) -> int:
+        return int(self.counts[-1])
+
+    def at(self, round_: int, items: Ints | None = None) -> Ints:
+        """The classes after a round, of all items or of those given."""
+        colours = self.colours if items is None else self.colours[items]
+        if round_ >= self.rounds:
+            return colours
+        count = self.counts[round_]
+        colours = colours.copy()
+        while (late := colours >= count).any():  # each step at least doubles the class, so there are few
+            colours[late] = self.parents[colours[late]]
+        return colours
+
+    def parting(self, first: int, second: int) -> int | None:
+        """The round that first puts two items in different classes, if any does."""
+        pair = np.array([first, second])
+        if self.colours[first] == self.colours[second]:
+            return None
+        return bisect_left(range(self.rounds), True, key=lambda round_: len(set(self.at(round_, pair))) == 2)

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from liftlab.core import compiled
+from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.symmetry.automorphisms import automorphism_group
+from liftlab.core.symmetry.colour_refinement import colour_refinement, refine_matrix
+from liftlab.core.symmetry.structure import Structure
+from liftlab.core.symmetry.weisfeiler_leman import weisfeiler_leman
+from tests.symmetry.reference import blocks, graphs, isomorphisms, wl_rounds
+
+
+def partitions(history):
+    return [blocks(history.at(round_).tolist()) for round_ in range(history.rounds + 1)]
+
+
+@pytest.mark.parametrize("form", ["plain", "compiled"])
+@given(graph=graphs(max_nodes=12))
+def test_colour_refinement_follows_the_definition_round_by_round(form, graph):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compiled.Kernel, "for_size", lambda kernel, steps: getattr(kernel, form))
+        assert partitions(colour_refinement(Structure.of_graphs(graph))) == wl_rounds(graph, 1)
+
+
+@given(graphs(max_nodes=6), st.integers(2, 3))
+def test_k_wl_follows_the_definition_round_by_round(graph, k):
+    assert partitions(weisfeiler_leman([Structure.of_graphs(graph).pair_colours()], k)) == wl_rounds(graph, k)
+
+
+@given(graphs(max_nodes=6))
+def test_orbits_and_group_order_agree_with_trying_every_permutation(graph):
+    images = isomorphisms(graph, graph)
+    group = automorphism_group(Structure.of_graphs(graph))
+    assert group.order == len(images)
+    assert blocks(group.orbits.tolist()) == {frozenset(image[u] for image in images) for u in range(graph.n)}
+
+
+def test_a_matrix_is_refined_by_rows_and_columns():
+    matrix = np.array([[1, 1, 0], [0, 1, 1], [2, 0, 2]])
+    rows, columns = matrix.nonzero()
+    by_row, by_column = refine_matrix(rows, columns, matrix[rows, columns], np.zeros(3), np.zeros(3))
+    assert blocks(by_row.tolist()) == {frozenset({0, 1}), frozenset({2})}
+    assert blocks(by_column.tolist()) == {frozenset({0, 2}), frozenset({1})}
+
+
+def test_a_long_path_takes_half_its_length_in_rounds():
+    history = colour_refinement(Structure.of_graphs(named_graph("path", n=100_001)))
+    assert (history.rounds, history.classes) == (50_000, 50_001)
+    assert len(set(history.at(10).tolist())) == 11
