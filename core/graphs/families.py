@@ -11,9 +11,9 @@ from liftlab.core.graphs.graph import Floats, Graph, check_size, numerals
 
 
 def ring(n: int, radius: float = 1.0, turn: float = 0.0) -> Floats:
-    """n points round a circle, clockwise on the screen from the top, after `turn` of the step between two."""
+    """n points round a circle, clockwise from the top, after `turn` of the step between two."""
     angles = 2 * np.pi * (np.arange(n) + turn) / max(n, 1)
-    return radius * np.column_stack([np.sin(angles), -np.cos(angles)])
+    return radius * np.column_stack([np.sin(angles), np.cos(angles)])
 
 
 def _from_one(pairs: str, positions: object) -> Graph:
@@ -23,13 +23,24 @@ def _from_one(pairs: str, positions: object) -> Graph:
 
 def frucht() -> Graph:
     edges = "1-2 2-3 3-4 4-5 5-6 6-7 7-1 1-8 2-8 3-9 4-10 5-10 6-11 7-11 8-12 9-10 9-12 11-12"
-    inner = [(0.24, -0.52), (0.48, 0.1), (0.0, 0.52), (-0.52, -0.12), (0.02, -0.1)]
+    inner = [(0.26, 0.54), (0.48, -0.11), (0.0, -0.54), (-0.54, 0.12), (0.0, 0.1)]
     return _from_one(edges, [*ring(7).tolist(), *inner])
 
 
 def mckay() -> Graph:
-    places = [(-2.4, -0.7), (-2.4, 0.7), (-1.4, 0), (-0.47, 0), (0.47, 0), (1.4, 0), (2.4, -0.7), (2.4, 0.7)]
+    places = [(-2.4, 0.7), (-2.4, -0.7), (-1.4, 0), (-0.47, 0), (0.47, 0), (1.4, 0), (2.4, 0.7), (2.4, -0.7)]
     return _from_one("1-2 1-3 2-3 3-4 4-5 5-6 6-7 6-8 7-8", places)
+
+
+def theta() -> Graph:
+    places = [(-1.5, 0), (1.5, 0), *((x, y) for y in (1, 0, -1) for x in (-0.5, 0.5))]
+    return _from_one("1-3 3-4 4-2 1-5 5-6 6-2 1-7 7-8 8-2", places)
+
+
+def truncated_tetrahedron() -> Graph:
+    rim = np.stack([ring(3, 1, -0.11), ring(3, 1, 0.11)], axis=1).reshape(-1, 2)
+    edges = "1-2 2-3 3-1 1-4 2-5 3-6 4-7 4-8 5-9 5-10 6-11 6-12 7-8 8-9 9-10 10-11 11-12 12-7"
+    return _from_one(edges, np.concatenate([ring(3, 0.24), ring(3, 0.6), rim]))
 
 
 def _double_ring(n: int, step: int) -> Graph:
@@ -53,13 +64,13 @@ def cycle(n: int) -> Graph:
 def path(n: int) -> Graph:
     """A long path is drawn as an arch, which keeps its mirror symmetry and leaves room for the nodes."""
     line = np.column_stack([np.arange(n), np.zeros(n)])
-    arch = np.roll(ring(n + 1, turn=0.5 * (n % 2 == 0)), (n + 1) // 2, axis=0)[1:]
+    arch = ring(n + 1, turn=(n + 1) / 2)[1:]
     return Graph.of(n, np.column_stack([np.arange(n - 1), np.arange(1, n)]), positions=line if n <= 13 else arch)
 
 
 def two_triangles() -> Graph:
     corners = ring(3, 0.75)
-    positions = np.concatenate([corners - (0.8, -0.19), corners + np.array((0.8, 0.19))])
+    positions = np.concatenate([corners - (0.85, 0), corners + np.array((0.85, 0))])
     return Graph.of(6, [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3)], positions=positions)
 
 
@@ -71,7 +82,7 @@ def complete(n: int) -> Graph:
 def complete_bipartite(left: int, right: int) -> Graph:
     check_size(left + right, left * right)
     gap = max(left, right) / 2
-    positions = [(i - (n - 1) / 2, y) for n, y in [(left, 0), (right, gap)] for i in range(n)]
+    positions = [(i - (n - 1) / 2, y) for n, y in [(left, 0), (right, -gap)] for i in range(n)]
     return Graph.of(left + right, list(product(range(left), range(left, left + right))), positions=positions)
 
 
@@ -85,7 +96,7 @@ def grid(rows: int, columns: int) -> Graph:
     nodes = np.arange(rows * columns).reshape(rows, columns)
     pairs = [(nodes[:, :-1], nodes[:, 1:]), (nodes[:-1], nodes[1:])]
     edges = np.concatenate([np.column_stack([a.ravel(), b.ravel()]) for a, b in pairs])
-    return Graph.of(rows * columns, edges, positions=np.column_stack(np.divmod(nodes.ravel(), columns)[::-1]))
+    return Graph.of(rows * columns, edges, positions=np.column_stack(np.divmod(nodes.ravel(), columns)[::-1]) * (1, -1))
 
 
 def tree(branching: int, depth: int) -> Graph:

@@ -51,10 +51,25 @@ _SEED = _whole("Seed", 1, 0)
 
 GALLERY = {
     "mckay": Entry(
-        "McKay", "Colour refinement confuses the triangles' tips with the bridge. 2-WL does not.", families.mckay
+        "McKay",
+        "Colour refinement confuses the triangles' tips with the bridge. 2-WL does not.",
+        families.mckay,
+        rival="theta",
     ),
     "frucht": Entry(
-        "Frucht", "Every node has three neighbours, so 1-WL sees one class. Yet it has no symmetry.", families.frucht
+        "Frucht",
+        "Every node has three neighbours, so 1-WL sees one class. Yet it has no symmetry.",
+        families.frucht,
+        rival="truncated-tetrahedron",
+    ),
+    "theta": Entry(
+        "Theta graph", "Three paths between two nodes. To 1-WL it is the McKay graph.", families.theta, rival="mckay"
+    ),
+    "truncated-tetrahedron": Entry(
+        "Truncated tetrahedron",
+        "To 1-WL it is the Frucht graph, but here all twelve nodes really are alike.",
+        families.truncated_tetrahedron,
+        rival="frucht",
     ),
     "petersen": Entry(
         "Petersen", "All nodes are alike, and so are all edges and all non-edges.", families.petersen, rival="prism"

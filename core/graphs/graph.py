@@ -75,6 +75,24 @@ class Graph:
         """From a node's name to its number."""
         return dict(zip(self.names, range(self.n), strict=True))
 
+    def number(self, name: str) -> int:
+        if name not in self.numbers:
+            raise InputError(f'the graph has no node named "{name[:40]}"')
+        return self.numbers[name]
+
+    def surroundings(self, centre: int, most: int) -> Ints:
+        """Up to `most` nodes that are nearest to `centre`, which comes first."""
+        found = np.array([centre])
+        inside = np.zeros(self.n, dtype=np.bool_)
+        while len(found) < most:
+            inside[found] = True
+            ends = inside[self.edges]
+            crossing = ends[:, 0] != ends[:, 1]
+            if not crossing.any():
+                break
+            found = np.concatenate([found, np.unique(self.edges[crossing][~ends[crossing]])])
+        return found[:most]
+
     def subgraph(self, nodes: Sequence[int] | Ints) -> "Graph":
         """The graph induced on `nodes`, which are numbered in the order given."""
         kept = np.asarray(nodes, dtype=np.int64)

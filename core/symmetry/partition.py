@@ -1,8 +1,9 @@
 """Partitions as arrays of class numbers, and the history of a refinement as a tree of splits."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,33 @@ def representatives(classes: Ints) -> Ints:
 def in_order_of_appearance(classes: Ints) -> Ints:
     """The same partition, with the classes numbered as their first members come."""
     return classify(representatives(classes)[classes])
+
+
+def members(classes: Ints) -> list[Ints]:
+    """The members of each class."""
+    return np.split(np.argsort(classes, kind="stable"), np.cumsum(np.bincount(classes)))[:-1]
+
+
+def largest_classes(classes: Ints, most: int) -> dict[int, Ints]:
+    """The members of the `most` largest classes, by class, largest first."""
+    sizes = np.bincount(classes)
+    ranking = np.argsort(-sizes, kind="stable")[: min(most, np.count_nonzero(sizes))]
+    rank = np.full(len(sizes), -1)
+    rank[ranking] = np.arange(len(ranking))
+    chosen = np.flatnonzero(rank[classes] >= 0)
+    return {int(c): chosen[part] for c, part in zip(ranking, members(rank[classes[chosen]]), strict=True)}
+
+
+def named_partition(classes: Ints, names: Sequence[str]) -> list[list[str]]:
+    """The classes as lists of names, as their first members come."""
+    ordered = in_order_of_appearance(classes)
+    listed = np.array(names, dtype=object)[np.argsort(ordered, kind="stable")].tolist()
+    return [listed[start:end] for start, end in pairwise([0, *np.cumsum(np.bincount(ordered)).tolist()])]
+
+
+def balanced(classes: Ints, cut: int) -> bool:
+    """Whether each class has as many members before `cut` as after it."""
+    return bool(np.array_equal(np.bincount(classes[:cut]), np.bincount(classes[cut:])))
 
 
 def split(classes: Ints, count: int, keys: Ints) -> tuple[Ints, Ints]:
@@ -113,6 +141,12 @@ class History:
         while (late := colours >= count).any():  # each step at least doubles the class, so there are few
             colours[late] = self.parents[colours[late]]
         return colours
+
+    def restricted(self, items: Ints) -> "History":
+        """The history of some items that make up whole initial classes. Their classes keep their order."""
+        kept = np.flatnonzero(np.bincount(self.colours[items]))
+        colours, parents = np.searchsorted(kept, self.colours[items]), np.searchsorted(kept, self.parents[kept])
+        return History(colours, parents, np.searchsorted(kept, self.counts))
 
     def parting(self, first: int, second: int) -> int | None:
         """The round that first puts two items in different classes, if any does."""

@@ -1,0 +1,110 @@
+"""k-WL on one graph, with all its rounds, and on two graphs under one palette."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Graph, Ints
+from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.partition import History, balanced, named_partition
+from liftlab.core.symmetry.structure import Structure
+from liftlab.core.symmetry.weisfeiler_leman import check_tuples, tuple_rounds, weisfeiler_leman
+
+
+@dataclass(frozen=True, eq=False)
+class Refinement:
+    graph: Graph
+    k: int
+    tuples: History
+    """The classes of all n^k tuples, in lexicographic order, round by round."""
+
+    @cached_property
+    def nodes(self) -> History:
+        """The classes of the nodes: v is in the class of the tuple (v, …, v)."""
+        return node_history(self.tuples, [self.graph.n], self.k)
+
+    @property
+    def rounds(self) -> int:
+        return self.tuples.rounds
+
+    @property
+    def node_classes(self) -> int:
+        return self.nodes.classes
+
+    @property
+    def tuple_classes(self) -> int:
+        return self.tuples.classes
+
+    @cached_property
+    def partition(self) -> list[list[str]]:
+        return named_partition(self.nodes.colours, self.graph.names)
+
+    def to_dict(self) -> dict[str, object]:
+        return {
+            "nodes": self.graph.n,
+            "edges": self.graph.m,
+            "directed": self.graph.directed,
+            "k": self.k,
+            "rounds": self.rounds,
+            "node_classes": self.node_classes,
+            "tuple_classes": self.tuple_classes,
+            "partition": self.partition,
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    k: int
+    round: int | None
+    """The first round after which the two graphs have different histograms of colours, if there is one."""
+    isomorphic: bool | None = None
+    """None if that was neither asked nor settled by telling the graphs apart."""
+
+    @property
+    def distinguished(self) -> bool:
+        return self.round is not None
+
+    def to_dict(self) -> dict[str, object]:
+        return {"k": self.k, "distinguished": self.distinguished, "round": self.round, "isomorphic": self.isomorphic}
+
+
+def refine_together(graphs: Sequence[Graph], k: int) -> History:
+    """The rounds of k-WL under one palette. The items are the tuples of each graph in turn."""
+    check_tuples(max(graph.n for graph in graphs), k)
+    if k == 1:
+        return colour_refinement(Structure.of_graphs(*graphs))
+    return weisfeiler_leman(_pair_colours(graphs), k)
+
+
+def node_history(tuples: History, sizes: Sequence[int], k: int) -> History:
+    """The part of `refine_together`'s answer that is about the nodes, for graphs of these sizes."""
+    if k == 1:
+        return tuples
+    starts = np.cumsum([0] + [n**k for n in sizes[:-1]])
+    diagonals = [start + np.arange(n) * sum(n**j for j in range(k)) for start, n in zip(starts, sizes, strict=True)]
+    return tuples.restricted(np.concatenate(diagonals))
+
+
+def first_imbalance(history: History, cut: int) -> int | None:
+    """The first round after which the items before and after `cut` have different histograms."""
+    if balanced(history.colours, cut):
+        return None
+    return bisect_left(range(history.rounds), True, key=lambda round_: not balanced(history.at(round_), cut))
+
+
+def separating_round(first: Graph, second: Graph, k: int) -> int | None:
+    """The round of k-WL that tells two graphs apart. Later rounds are not computed."""
+    check_tuples(max(first.n, second.n), k)
+    if k == 1:
+        return first_imbalance(refine_together([first, second], 1), first.n)
+    rounds = enumerate(tuple_rounds(_pair_colours([first, second]), k))
+    return next((round_ for round_, (colours, _) in rounds if not balanced(colours, first.n**k)), None)
+
+
+def _pair_colours(graphs: Sequence[Graph]) -> list[Ints]:
+    matrix = Structure.of_graphs(*graphs).pair_colours()
+    ends = np.cumsum([graph.n for graph in graphs]).tolist()
+    return [matrix[end - graph.n : end, end - graph.n : end] for graph, end in zip(graphs, ends, strict=True)]

@@ -1,0 +1,1 @@
+"""The graph picker that the Refinement and Lifting labs share."""
