@@ -1,0 +1,1 @@
+"""Weighted model integration: problems, their structure, two exact solvers, ReCoIn and sampling."""

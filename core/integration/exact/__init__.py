@@ -1,0 +1,1 @@
+"""Integration in rational arithmetic: message passing on trees, and variable elimination on anything."""

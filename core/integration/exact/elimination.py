@@ -1,0 +1,80 @@
+"""Variable elimination over guarded polynomials. It solves any problem, at a cost that follows the treewidth."""
+
+import operator
+from collections.abc import Sequence
+from functools import reduce
+from itertools import count
+
+from flint import fmpq, fmpq_poly
+
+from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.guarded import Guarded, Space
+from liftlab.core.integration.exact.piecewise import Piecewise
+from liftlab.core.integration.graph import elimination_order
+from liftlab.core.integration.model import Factor, Model
+from liftlab.core.integration.rationals import ZERO, balanced
+from liftlab.core.limits import TREEWIDTH
+
+
+class Eliminator:
+    """Integrates the variables out one by one, with `last` at the end. A query redoes only the steps that it changes."""
+
+    def __init__(self, model: Model, budget: Budget, last: str | None = None) -> None:
+        self.model, self.budget = model, budget
+        self._bags = elimination_order(model.neighbours, last)
+        TREEWIDTH.check(max(map(len, self._bags.values()), default=0), "The exact answer")
+        slots: dict[str, int] = {}
+        for name, others in reversed(self._bags.items()):
+            taken = {slots[other] for other in others}
+            slots[name] = next(slot for slot in count() if slot not in taken)
+        self._space = Space({name: model.box[name] for name in self._bags}, [slots[n] for n in self._bags], budget)
+        self._one = Guarded(self._space, {(): self._space.ring.constant(1)})
+
+        end = len(self._bags)
+        self._next = [self._first(others) for others in self._bags.values()]
+        self._own: list[list[Guarded]] = [[] for _ in range(end + 1)]
+        self._senders: list[list[int]] = [[] for _ in range(end + 1)]
+        for scope, factors in model.by_scope.items():
+            functions = [self._space.function(factor.lowered) for factor in factors]
+            self._own[self._first(scope)].append(balanced(operator.mul, functions))
+        self._messages: list[Guarded] = []
+        for index in range(end):
+            budget.where = f"after {index:,} of {end:,} variables"
+            self._messages.append(self._product(index).integrate(index))
+            self._senders[self._next[index]].append(index)
+        self.z = _number(self._product(end))
+
+    def _first(self, scope: Sequence[str] | set[str]) -> int:
+        return min((self._space.index[name] for name in scope), default=len(self._bags))
+
+    def _product(self, index: int, without: int | None = None, times: Guarded | None = None) -> Guarded:
+        messages = [self._messages[sender] for sender in self._senders[index] if sender != without]
+        functions = [*self._own[index], *messages, *([times] if times else [])]
+        return reduce(operator.mul, sorted(functions, key=lambda function: len(function.terms)) or [self._one])
+
+    def covers(self, scope: Sequence[str]) -> bool:
+        first = min(scope, key=self._space.index.__getitem__, default=None)
+        return first is None or set(scope) <= {first} | self._bags[first]
+
+    def probability(self, query: Factor) -> fmpq:
+        """Of a formula whose variables meet in one step."""
+        index, sender, changed = self._first(query.scope), None, self._space.function(query.lowered)
+        while index < len(self._bags):
+            changed = self._product(index, sender, changed).integrate(index)
+            index, sender = self._next[index], index
+        return _number(self._product(index, sender, changed)) / self.z
+
+    def last_marginal(self) -> tuple[Piecewise, fmpq]:
+        """The marginal of the variable that was eliminated last, and its integral."""
+        index = len(self._bags) - 1
+        span, slot = self._space.ranges[index], self._space.slots[index]
+        jumps = [
+            (guard[0].offset if guard else span[0], fmpq_poly([coefficient]).left_shift(int(powers[slot])))
+            for guard, value in self._product(index).terms.items()
+            for powers, coefficient in value.terms()
+        ]
+        return Piecewise.from_jumps(span, jumps, self.budget), _number(self._messages[index])
+
+
+def _number(constant: Guarded) -> fmpq:
+    return constant.terms[()].leading_coefficient() if constant.terms else ZERO

@@ -1,0 +1,135 @@
+"""Message passing on a forest, after Zeng et al., "Scaling up Hybrid Probabilistic Inference with Logical and
+Arithmetic Constraints via Message Passing".
+"""
+
+import operator
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from flint import fmpq, fmpq_poly
+
+from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.guarded import Guarded, Space, Step
+from liftlab.core.integration.exact.piecewise import NOTHING, UNIT, Piecewise
+from liftlab.core.integration.graph import centred_forest, path_up
+from liftlab.core.integration.model import Factor, Model
+from liftlab.core.integration.rationals import ONE, ZERO, balanced
+
+
+class _Products:
+    """The product of some functions, and of all but any one of them, sharing the work in a binary tree."""
+
+    def __init__(self, functions: Sequence[Piecewise]) -> None:
+        self.size, half = len(functions), len(functions) // 2
+        self.halves = (_Products(functions[:half]), _Products(functions[half:])) if half else None
+        self.whole: Piecewise = self.halves[0].whole * self.halves[1].whole if self.halves else functions[0]
+        self._outside: dict[bool, Piecewise] = {}
+
+    def without(self, index: int, outside: Piecewise) -> Piecewise:
+        """The product of the others with `outside`, which must be the same in every call."""
+        if not self.halves:
+            return outside
+        second = index >= self.halves[0].size
+        if second not in self._outside:
+            self._outside[second] = outside * self.halves[not second].whole
+        return self.halves[second].without(index - second * self.halves[0].size, self._outside[second])
+
+
+class TreeSolver:
+    """Sends the messages towards the roots at once, and those away from them as they are asked for."""
+
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model, self.budget = model, budget
+        self.parents = centred_forest(model.neighbours)
+        self.messages: dict[tuple[str, str], Piecewise] = {}
+        """By sender and receiver, in the order in which they were sent."""
+        self._children = {name: [n for n in model.neighbours[name] if n != up] for name, up in self.parents.items()}
+        self._below: dict[str, _Products] = {}
+        self._beliefs: dict[str, Piecewise] = {}
+        self._edges: dict[tuple[str, str], Guarded] = {}
+        for name, parent in reversed(self.parents.items()):
+            own = self._unary(name, model.by_scope.get((name,), ()))
+            self._below[name] = _Products([own, *(self.messages[child, name] for child in self._children[name])])
+            if parent is not None:
+                self._send(name, parent, self._below[name].whole)
+        self._totals = {name: self._below[name].whole.integral for name, up in self.parents.items() if up is None}
+
+    @cached_property
+    def z(self) -> fmpq:
+        constants = [Piecewise.of(f.lowered, (ZERO, ONE), self.budget) for f in self.model.by_scope.get((), ())]
+        return balanced(operator.mul, [ONE, *self._totals.values(), *(constant.integral for constant in constants)])
+
+    def marginal(self, name: str) -> tuple[Piecewise, fmpq]:
+        """The variable's marginal, and its integral."""
+        if name not in self._beliefs:
+            self._beliefs[name] = self._below[name].whole * self._from_above(name)
+        return self._beliefs[name], self._totals[path_up(self.parents, name)[-1]]
+
+    def covers(self, scope: Sequence[str]) -> bool:
+        return len(scope) == 1 or (len(scope) == 2 and scope[1] in self.model.neighbours[scope[0]])
+
+    def probability(self, query: Factor) -> fmpq:
+        """Of a formula on one variable, or on the ends of one edge."""
+        if len(query.scope) == 1:
+            belief, total = self.marginal(query.scope[0])
+            return (belief * self._unary(query.scope[0], [query])).integral / total
+        a, b = query.scope
+        child, parent = (a, b) if self.parents[a] == b else (b, a)
+        edge = self._edge(child, parent)
+        message = self._transfer(edge * edge.space.function(query.lowered), self._below[child].whole)
+        return (message * self._beside(child, parent)).integral / self._totals[path_up(self.parents, parent)[-1]]
+
+    def _unary(self, name: str, factors: Iterable[Factor]) -> Piecewise:
+        span = self.model.box[name]
+        functions = [Piecewise.of(factor.lowered, span, self.budget) for factor in factors]
+        return balanced(operator.mul, functions or [Piecewise(list(span), [UNIT], self.budget)])
+
+    def _from_above(self, name: str) -> Piecewise:
+        parent = self.parents[name]
+        if parent is None:
+            return self._unary(name, ())
+        if (parent, name) not in self.messages:
+            path = path_up(self.parents, name)
+            for child, above in reversed(list(zip(path, path[1:], strict=False))):
+                if (above, child) not in self.messages:
+                    self._send(above, child, self._beside(child, above))
+        return self.messages[parent, name]
+
+    def _beside(self, child: str, parent: str) -> Piecewise:
+        """All that the parent knows, but for what the child told it."""
+        return self._below[parent].without(1 + self._children[parent].index(child), self._from_above(parent))
+
+    def _edge(self, sender: str, receiver: str) -> Guarded:
+        if (sender, receiver) not in self._edges:
+            space = Space({name: self.model.box[name] for name in (sender, receiver)}, (0, 1), self.budget)
+            factors = self.model.by_scope.get((sender, receiver)) or self.model.by_scope[receiver, sender]
+            self._edges[sender, receiver] = balanced(operator.mul, [space.function(f.lowered) for f in factors])
+        return self._edges[sender, receiver]
+
+    def _send(self, sender: str, receiver: str, incoming: Piecewise) -> None:
+        self.budget.where = f"after {len(self.messages):,} messages"
+        self.messages[sender, receiver] = self._transfer(self._edge(sender, receiver), incoming)
+
+    def _transfer(self, edge: Guarded, incoming: Piecewise) -> Piecewise:
+        """y ↦ ∫ edge(x, y) · incoming(x) dx.
+
+        A term x^k · c(y) that counts above the line x = l(y) adds c(y) times the tail of x^k · incoming from l(y).
+        """
+        (bottom, _), span = edge.space.ranges
+        jumps: defaultdict[tuple[Step | None, int], list[tuple[fmpq, fmpq_poly]]] = defaultdict(list)
+        for guard, value in edge.terms.items():
+            line = guard[0] if guard and guard[0].lead == 0 else None
+            start = guard[-1].offset if guard and guard[-1].lead == 1 else span[0]
+            for (power, other), coefficient in value.terms():
+                jumps[line, int(power)].append((start, fmpq_poly([coefficient]).left_shift(int(other))))
+        tails = {power: incoming.tail(power) for power in {power for _, power in jumps}}
+        parts = [
+            tails[power].along(
+                line.slopes.get(1, ZERO) if line else ZERO,
+                line.offset if line else bottom,
+                Piecewise.from_jumps(span, found, self.budget),
+            )
+            for (line, power), found in jumps.items()
+        ]
+        return balanced(operator.add, parts or [Piecewise(list(span), [NOTHING], self.budget)])

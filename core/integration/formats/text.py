@@ -1,0 +1,221 @@
+"""Read the editor's syntax, which docs/formulas.md describes."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache, reduce
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark.lark import PostLex
+
+from liftlab.core.errors import InputError
+from liftlab.core.files import Source
+from liftlab.core.integration.expressions import (
+    FALSE,
+    TRUE,
+    Expr,
+    Recursion,
+    apply,
+    chain,
+    constant,
+    reciprocal,
+    unwind,
+    variable,
+)
+from liftlab.core.integration.formats.places import located
+from liftlab.core.integration.problem import Problem, Role, Statement
+from liftlab.core.integration.rationals import parse_decimal
+from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
+
+_OPERATORS = {"IFF": "<->", "IMPLIES": "->", "XOR": "xor", "POWER": "^", "NOT": "not", "MINUS": "-", "PLUS": "+"}
+_SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+_CONNECTIVES = {"&": "AND", "∧": "AND", "|": "OR", "∨": "OR", "~": "NOT", "!": "NOT", "¬": "NOT"}
+_VALUES = {"NUMBER", "NAME", "QUOTED", "TRUE", "FALSE", "RPAR", "RSQB"}
+_CONTINUES = {"AND", "OR", "IFF", "IMPLIES", "XOR", "COMMA", "THEN", "ELSE", "PLUS", "MINUS", "TIMES"}
+
+
+class _Lines(PostLex):
+    """A line ends its statement, except inside brackets and after a connective, a comma, +, - or *."""
+
+    always_accept = ("CONNECTIVE",)
+
+    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        opened: list[Token] = []
+        last = Token("_END", "\n", 0, 1, 1, 1, 1, 0)
+        for count, token in enumerate(stream):
+            if token.type == "CONNECTIVE":
+                token = token.update(_CONNECTIVES[token[0]])
+            elif token.type in ("LPAR", "LSQB"):
+                opened.append(token)
+            elif token.type in ("RPAR", "RSQB") and opened:
+                opened.pop()
+            elif token == "\n" and (opened or last.type in _CONTINUES):
+                continue
+            if count % 1024 == 0:
+                FORMULA_SIZE.check(count, "The problem")
+                FORMULA_DEPTH.check(len(opened), "The formula")
+            last = token
+            yield token
+        if opened:
+            raise InputError("this bracket is never closed", None, opened[-1].line, opened[-1].column)
+        yield Token("_END", "\n", last.end_pos, last.end_line, last.end_column)
+
+
+@cache
+def _parser() -> Lark:
+    grammar = (files(__package__) / "problem.lark").read_text("utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", postlex=_Lines())
+
+
+def read_text(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
+    """Read a problem or, given the `known` variables of one, a part of it whose plain lines have this role."""
+    with located(source):
+        try:
+            tree = _parser().parse(source.text)
+        except UnexpectedInput as error:
+            raise _syntax_error(error) from None
+        return _Reader(source, known or {}).read(tree.children, role)
+
+
+def _syntax_error(error: UnexpectedInput) -> InputError:
+    if isinstance(error, UnexpectedCharacters):
+        cause = "this quotation mark is never closed" if error.char == '"' else f"{error.char} has no meaning here"
+        return InputError(cause, None, error.line, error.column)
+    assert isinstance(error, UnexpectedToken)
+    token, expected = error.token, error.interactive_parser.accepts()
+    found = "the end of the line" if token == "\n" else token[:40]
+    if "NUMBER" in expected:
+        wanted = "a number, a name or a bracket"
+    elif "NAME" in expected:
+        wanted = "a name (one that is also a keyword goes in double quotes)"
+    elif token.type in _VALUES - {"RPAR", "RSQB"} or token.type == "LPAR":
+        wanted = "an operator, such as * or and"
+    else:
+        closers = {"THEN": "then", "RPAR": ")", "RSQB": "]", "LSQB": "[", "_END": "the end of the line", "ELSE": "else"}
+        wanted = next((word for kind, word in closers.items() if kind in expected), "a comma")
+    return InputError(f"expected {wanted}, but found {found}", None, token.line, token.column)
+
+
+def _first_token(node: Any) -> Token:
+    while isinstance(node, Tree):
+        node = node.children[0]
+    assert isinstance(node, Token)
+    return node
+
+
+def _is_name(node: object) -> bool:
+    return isinstance(node, Token) and node.type in ("NAME", "QUOTED")
+
+
+class _Reader:
+    def __init__(self, source: Source, known: Mapping[str, Expr]) -> None:
+        self.source, self.known = source, known
+        self.variables: dict[str, Expr] = {}
+        self.declared_at: dict[str, int] = {}
+        self.at = Token("_END", "")
+
+    def read(self, trees: list[Any], role: Role) -> Problem:
+        try:
+            for tree in trees:
+                if tree.data == "declaration":
+                    for token in tree.children[1:-1]:
+                        self.declare(token, tree.children[0].type == "BOOL")
+            for tree in trees:
+                if tree.data == "constraint" and role == "support":
+                    self.declare_bounded(tree.children[0])
+            statements = tuple(statement for tree in trees for statement in self.statements(tree, role))
+        except InputError as error:
+            raise InputError(error.cause, None, self.at.line, self.at.column) from None
+        return Problem(self.variables, statements, self.source.name, self.declared_at)
+
+    def name(self, token: Token) -> str:
+        self.at = token
+        try:
+            name = str(json.loads(token, strict=False) if token.type == "QUOTED" else token)
+            return name.encode().decode()
+        except ValueError:
+            raise InputError('in a quoted name, write \\\\ for a backslash and \\" for a quotation mark') from None
+
+    def declare(self, token: Token, is_boolean: bool) -> None:
+        name = self.name(token)
+        if name in self.variables:
+            raise InputError(f"{name} is already declared, in line {self.declared_at[name]}")
+        self.variables[name], self.declared_at[name] = variable(name, is_boolean), token.line or 1
+
+    def declare_bounded(self, node: Any) -> None:
+        """A line such as 0 <= x <= 7 declares x."""
+        if isinstance(node, Tree) and node.data == "comparison" and len(node.children) > 3:
+            for token in node.children[2:-1:2]:
+                if isinstance(token, Token) and _is_name(token) and self.name(token) not in self.variables:
+                    self.declare(token, False)
+
+    def statements(self, tree: Any, plain: Role) -> Iterator[Statement]:
+        start = _first_token(tree)
+        if tree.data == "declaration":
+            if bounds := tree.children[-1]:
+                low, high = (unwind(self.expression(end)) for end in bounds.children[1:])
+                for token in tree.children[1:-1]:
+                    bounded = chain(["<=", "<="], [low, self.variables[self.name(token)], high])
+                    yield Statement("support", bounded, start.line)
+            return
+        parts = tree.children if tree.data == "constraint" else tree.children[1::2]
+        expr, *condition = (unwind(self.expression(part)) for part in parts if part is not None)
+        self.at = start
+        if condition:
+            expr = apply("ite", condition[0], expr, condition[1] if condition[1:] else constant(1))
+        yield Statement(plain if tree.data == "constraint" else str(tree.data), expr, start.line)  # type: ignore[arg-type]
+
+    def leaf(self, token: Token) -> Expr:
+        self.at = token
+        if token.type == "NUMBER":
+            return constant(parse_decimal(token))
+        if not _is_name(token):
+            return TRUE if token.type == "TRUE" else FALSE
+        name = self.name(token)
+        if found := self.variables.get(name) or self.known.get(name):
+            return found
+        raise InputError(f"the name {name} is unknown: declare it in a line such as real {token} or bool {token}")
+
+    def expression(self, node: Any) -> Recursion:
+        if isinstance(node, Token):
+            return self.leaf(node)
+        parts = node.children
+        if node.data == "call":
+            operators, operands = parts[:1], parts[1:]
+        elif node.data in ("prefix", "conditional"):
+            operators, operands = parts[::2], parts[1::2]
+        else:
+            operators, operands = parts[1::2], parts[::2]
+        args = []
+        for operand in operands:
+            args.append((yield self.expression(operand)))
+        self.at = operators[0]
+        return _combine(node.data, operators, args)
+
+
+def _combine(rule: str, operators: list[Token], args: list[Expr]) -> Expr:
+    match rule:
+        case "binary" | "prefix":
+            return apply(_OPERATORS[operators[0].type], *args)
+        case "conditional":
+            return apply("ite", *args)
+        case "comparison":
+            return chain([_SPELLINGS.get(token, str(token)) for token in operators], args)
+        case "disjunction" | "conjunction":
+            return apply("or" if rule == "disjunction" else "and", *args)
+        case "call":
+            return _call(str(operators[0]), args)
+    rest = [
+        apply("-", arg) if token.type == "MINUS" else reciprocal(arg) if token.type == "DIVIDE" else arg
+        for token, arg in zip(operators, args[1:], strict=True)
+    ]
+    return apply("+" if rule == "sum" else "*", args[0], *rest)
+
+
+def _call(function: str, args: list[Expr]) -> Expr:
+    if function in ("abs", "ite"):
+        return apply(function, *args)
+    if function in ("min", "max"):
+        return reduce(lambda a, b: apply("ite", apply("<" if function == "min" else ">", a, b), a, b), args)
+    raise InputError(f"{function} is no function here: there are abs, min, max and ite, and a product needs its *")

@@ -1,0 +1,1 @@
+"""Relax, compensate, integrate, after Zeng, Morettin, Yan, Vergari and Van den Broeck."""
