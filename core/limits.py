@@ -54,6 +54,7 @@ TREEWIDTH = Limit("treewidth", 100, "variables joined in one step of an exact in
 EXACT_WORK = Limit("exact-work", 20_000_000, "steps of about a microsecond, before the method auto turns to an estimate")
 CELLS = Limit("cells", 2_000, "cells on one variable in ReCoIn")
 SAMPLES = Limit("samples", 100_000_000, "random points")
+SUBSET_NUMBERS = Limit("subset-numbers", 16, "numbers in a subset-sum demonstration")
 LESSON_BYTES = Limit("lesson-bytes", 500_000, "characters in a lesson")
 JOB_MEGABYTES = Limit("job-megabytes", 4_096, "MB of memory for one job of the app")
 CACHE_MEGABYTES = Limit("cache-megabytes", 512, "MB of results kept by the app")
