@@ -22,13 +22,15 @@ class Kernel(Generic[P, R]):
     `kernel.for_size(steps)(*arguments)` runs it. Integers wrap around silently in both forms.
     """
 
-    def __init__(self, function: Callable[P, R], *helpers: Callable[..., object]) -> None:
-        self._function, self._helpers = function, helpers
+    def __init__(self, function: Callable[P, R], *helpers: Callable[..., object], allocates: bool = True) -> None:
+        self._function, self._helpers, self._allocates = function, helpers, allocates
         self._compiled: Callable[P, R] | None = None
+        self._steps = 0
 
     def for_size(self, steps: int) -> Callable[P, R]:
-        """The form that answers a job of this many steps soonest. Once loaded, the compiled one always does."""
-        return self.plain if steps <= SMALL and self._compiled is None else self.compiled
+        """The form that answers a job of this many steps soonest. Many small jobs add up to a large one."""
+        self._steps += steps
+        return self.plain if steps <= SMALL and self._steps <= 10 * SMALL and not self._compiled else self.compiled
 
     @property
     def plain(self) -> Callable[P, R]:
@@ -41,17 +43,20 @@ class Kernel(Generic[P, R]):
 
             for helper in self._helpers:
                 _register(helper)
-            self._compiled = numba.njit(cache=True, nogil=True)(self._function)
+            self._compiled = numba.njit(cache=True, nogil=True, _nrt=self._allocates)(self._function)
         return self._compiled
 
 
-def kernel(*helpers: Callable[..., object]) -> Callable[[Callable[P, R]], Kernel[P, R]]:
-    """Decorate an inner loop: `@kernel()`, or `@kernel(f, g)` if it calls the plain functions f and g."""
-    return lambda function: Kernel(function, *helpers)
+def kernel(*helpers: Callable[..., object], allocates: bool = True) -> Callable[[Callable[P, R]], Kernel[P, R]]:
+    """Decorate an inner loop: `@kernel()`, or `@kernel(f, g)` if it calls the plain functions f and g.
+
+    A kernel that makes no arrays can say so, and then passes arrays to its helpers without counting references.
+    """
+    return lambda function: Kernel(function, *helpers, allocates=allocates)
 
 
 @cache
 def _register(helper: Callable[..., object]) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(helper)
+    register_jitable(forceinline=True)(helper)

@@ -93,6 +93,11 @@ class Graph:
             found = np.concatenate([found, np.unique(self.edges[crossing][~ends[crossing]])])
         return found[:most]
 
+    def around(self, nodes: Sequence[int] | Ints) -> "Graph":
+        """The same nodes, with only the edges that have an end among those given."""
+        kept = np.isin(self.edges, nodes).any(axis=1)
+        return replace(self, edges=self.edges[kept], weights=self.weights[kept])
+
     def subgraph(self, nodes: Sequence[int] | Ints) -> "Graph":
         """The graph induced on `nodes`, which are numbered in the order given."""
         kept = np.asarray(nodes, dtype=np.int64)

@@ -1,7 +1,7 @@
 """Partitions as arrays of class numbers, and the history of a refinement as a tree of splits."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -14,19 +14,25 @@ from liftlab.core.graphs.graph import Ints
 
 def classify(*columns: NDArray[Any]) -> Ints:
     """Number from 0, in sorted order, the distinct combinations of values that equally long columns hold."""
-    classes = _rank(columns[0])
+    room = 4 * len(columns[0]) + 64
+    codes, span = _codes(columns[0], room)
     for column in columns[1:]:
-        ranks = _rank(column)
-        classes = _rank(classes * (ranks.max(initial=0) + 1) + ranks)
-    return classes
+        digits, base = _codes(column, room)
+        if base > 1:
+            codes, span = (
+                _codes(codes * base + digits, room) if span * base > room else (codes * base + digits, span * base)
+            )
+    present = np.zeros(span, dtype=np.bool_)
+    present[codes] = True
+    return codes if present.all() else (np.cumsum(present) - 1).take(codes)
 
 
-def _rank(values: NDArray[Any]) -> Ints:
-    if values.dtype.kind == "i" and values.size and values.min() >= 0 and values.max() <= 4 * values.size:
-        present = np.zeros(values.max() + 1, dtype=np.bool_)
-        present[values] = True
-        return (np.cumsum(present) - 1)[values]
-    return np.unique(values, return_inverse=True)[1]
+def _codes(values: NDArray[Any], room: int) -> tuple[Ints, int]:
+    """Whole numbers in the order of the values, and a bound on them that is at most `room`."""
+    if values.dtype.kind in "iub" and values.min(initial=0) >= 0 and (top := int(values.max(initial=0))) < room:
+        return values.astype(np.int64), top + 1
+    distinct, codes = np.unique(values, return_inverse=True)
+    return codes, len(distinct)
 
 
 def representatives(classes: Ints) -> Ints:
@@ -68,37 +74,6 @@ def balanced(classes: Ints, cut: int) -> bool:
     return bool(np.array_equal(np.bincount(classes[:cut]), np.bincount(classes[cut:])))
 
 
-def split(classes: Ints, count: int, keys: Ints) -> tuple[Ints, Ints]:
-    """Split `count` classes by `keys`. The largest part of each keeps its number, and the others get new ones.
-
-    Returns the new classes and the parent of each new number. A key's top bits give way to its class's number.
-    """
-    spare = 63 - count.bit_length()
-    packed = classes.astype(np.int64) << spare
-    packed |= keys & ((1 << spare) - 1)
-    order = np.argsort(packed)
-    packed = packed[order]
-    starts = _run_starts(packed)
-    sizes = np.diff(starts, append=len(packed))
-    numbers = packed[starts] >> spare
-    parts = len(starts)
-    ranking = sizes * parts + np.arange(parts - 1, -1, -1)
-    largest = parts - 1 - np.maximum.reduceat(ranking, _run_starts(numbers)) % parts
-    new = np.ones(parts, dtype=np.bool_)
-    new[largest] = False
-    parents = numbers[new]
-    numbers[new] = np.arange(count, count + len(parents))
-    result = np.empty(len(packed), dtype=np.int64)
-    result[order] = np.repeat(numbers, sizes)
-    return result, parents
-
-
-def _run_starts(values: Ints) -> Ints:
-    starts = np.ones(len(values), dtype=np.bool_)
-    np.not_equal(values[1:], values[:-1], out=starts[1:])
-    return np.flatnonzero(starts)
-
-
 @dataclass(frozen=True, eq=False)
 class History:
     """Every round of a refinement. When a class splits, its largest part keeps its number."""
@@ -109,19 +84,6 @@ class History:
     """The class from which each class split off. An initial class is its own parent."""
     counts: Ints
     """The number of classes after each round, from round 0. Classes are numbered in order of birth."""
-
-    @classmethod
-    def of(cls, rounds: Iterable[Ints]) -> "History":
-        """The history of ever finer partitions, however each is numbered."""
-        first, *later = rounds
-        colours = in_order_of_appearance(classify(first))
-        counts = [int(colours.max(initial=-1)) + 1]
-        parents: list[Ints] = [np.arange(counts[0])]
-        for finer in later:
-            colours, born = split(colours, counts[-1], in_order_of_appearance(classify(finer)))
-            parents.append(born)
-            counts.append(counts[-1] + len(born))
-        return cls(colours, np.concatenate(parents), np.array(counts))
 
     @property
     def rounds(self) -> int:

@@ -42,6 +42,13 @@ class Refinement:
     def partition(self) -> list[list[str]]:
         return named_partition(self.nodes.colours, self.graph.names)
 
+    def indices(self, nodes: Sequence[int | Ints]) -> Ints:
+        """Where tuples stand in `tuples`. Each of the k positions holds a node or an array of them."""
+        return np.asarray(np.ravel_multi_index(tuple(nodes), (self.graph.n,) * self.k))
+
+    def index(self, nodes: Sequence[int]) -> int:
+        return int(self.indices(nodes))
+
     def to_dict(self) -> dict[str, object]:
         return {
             "nodes": self.graph.n,
@@ -100,8 +107,8 @@ def separating_round(first: Graph, second: Graph, k: int) -> int | None:
     check_tuples(max(first.n, second.n), k)
     if k == 1:
         return first_imbalance(refine_together([first, second], 1), first.n)
-    rounds = enumerate(tuple_rounds(_pair_colours([first, second]), k))
-    return next((round_ for round_, (colours, _) in rounds if not balanced(colours, first.n**k)), None)
+    rounds = tuple_rounds(_pair_colours([first, second]), k)
+    return next((so_far.rounds for so_far in rounds if not balanced(so_far.colours, first.n**k)), None)
 
 
 def _pair_colours(graphs: Sequence[Graph]) -> list[Ints]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 from liftlab.core.compiled import kernel
 from liftlab.core.graphs.graph import Graph, Ints
 from liftlab.core.symmetry.partition import classify
+
+Unsigned: TypeAlias = NDArray[np.uint32]
+"""Numba checks a signed index for being negative, which costs a third of an inner loop."""
+Rows: TypeAlias = tuple[Unsigned, Unsigned, Unsigned]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +66,7 @@ class Structure:
         return len(self.colours)
 
     @cached_property
-    def rows(self) -> tuple[Ints, Ints, Ints]:
+    def rows(self) -> Rows:
         """Each node's links from both ends, as CSR: where each row starts, the other ends, and the labels.
 
         A directed link has the label 2·label at its tail and 2·label + 1 at its head. If all are 0, none is stored.
@@ -106,15 +110,15 @@ def _merge_parallel(n: int, tails: Ints, heads: Ints, labels: Ints) -> tuple[Int
 
 
 @kernel()
-def _rows(n: int, tails: Ints, heads: Ints, labels: Ints, labelled: bool, directed: int) -> tuple[Ints, Ints, Ints]:
-    starts = np.zeros(n + 2, dtype=np.int32)
+def _rows(n: int, tails: Ints, heads: Ints, labels: Ints, labelled: bool, directed: int) -> Rows:
+    starts = np.zeros(n + 2, dtype=np.uint32)
     for link in range(len(tails)):
         starts[tails[link] + 2] += 1
         starts[heads[link] + 2] += 1
     for node in range(n):
         starts[node + 2] += starts[node + 1]
-    others = np.empty(2 * len(tails), dtype=np.int32)
-    marks = np.empty(2 * len(tails) if labelled else 0, dtype=np.int32)
+    others = np.empty(2 * len(tails), dtype=np.uint32)
+    marks = np.empty(2 * len(tails) if labelled else 0, dtype=np.uint32)
     for link in range(len(tails)):
         tail, head = tails[link], heads[link]
         others[starts[tail + 1]], others[starts[head + 1]] = head, tail

@@ -8,20 +8,28 @@ final partition is wrong with a probability below 2^-60.
 """
 
 import math
+from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations, count
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.limits import TUPLES, WL_DIMENSION
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import History, classify, split
+from liftlab.core.symmetry.partition import History, classify, representatives
+from liftlab.core.symmetry.splitter import Splitter
 
 CERTAINTY_BITS = 60
-CONFIRM_EVERY_ROUND = 20_000
+CONFIRM_EVERY_ROUND = 4_096
 """Up to this many tuples, each round is held to the same certainty as the last."""
+FEW_CLASSES = 8
+"""With so few classes of pairs, as in a strongly regular graph, a quick test of stability comes first."""
+THREADS_FROM = 1_200
+"""With fewer nodes, the threads of a matrix product lose more by waiting for each other on a busy machine."""
 
 
 def check_tuples(n: int, k: int) -> None:
@@ -45,45 +53,39 @@ def stable_tuple_colours(pair_colours: Ints, k: int) -> Ints:
 
     The matrix may be asymmetric. Its diagonal holds the nodes' colours, which never mix with the others.
     """
-    return weisfeiler_leman([pair_colours], k).colours.reshape((len(pair_colours),) * k)
+    return weisfeiler_leman([pair_colours], k).colours.astype(np.int64).reshape((len(pair_colours),) * k)
 
 
 def weisfeiler_leman(matrices: Sequence[Ints], k: int) -> History:
     """Refine several matrices under one palette. The items are the tuples of each in turn, in lexicographic order."""
-    parents = []
-    for colours, born in tuple_rounds(matrices, k):  # noqa: B007 (the last colours are the result)
-        parents.append(born)
-    return History(colours, np.concatenate(parents), np.cumsum([len(born) for born in parents]))
+    return deque(tuple_rounds(matrices, k), maxlen=1)[0]
 
 
-def tuple_rounds(matrices: Sequence[Ints], k: int, every_round: bool = True) -> Iterator[tuple[Ints, Ints]]:
-    """For round 0 and each round that splits a class: all tuples' colours, and the parents of the new classes."""
+def tuple_rounds(matrices: Sequence[Ints], k: int) -> Iterator[History]:
+    """The history so far, after round 0 and each round that splits a class. The next round overwrites it."""
     sizes = [len(matrix) for matrix in matrices]
     check_tuples(max(sizes), k)
-    colours = _isomorphism_types(matrices, k)
-    classes = int(colours.max(initial=-1)) + 1
-    yield colours, np.arange(classes)
+    splitter = Splitter(_isomorphism_types(matrices, k))
+    yield splitter.end_round()
 
-    random = np.random.default_rng(0)
-    thorough = every_round and len(colours) <= CONFIRM_EVERY_ROUND
+    random, tuples = np.random.default_rng(0), len(splitter.colours)
     for round_ in count(1):
-        report(f"{k}-WL", f"round {round_ - 1}: {classes:,} classes of tuples")
+        before = splitter.count
+        report(f"{k}-WL", f"round {round_ - 1}: {before:,} classes of tuples")
         # The chances of stopping too early, 2^-bits in each round, add up to less than 2^-CERTAINTY_BITS.
         bits = CERTAINTY_BITS + math.log2(round_ * (round_ + 1))
         needed, quiet = math.ceil(bits / _bits_of_one_product(max(sizes), k)), 0
-        tensors, before = _tensors(colours, sizes, k), classes
-        parents: list[Ints] = []
-        while quiet < needed and classes < len(colours) and (thorough or classes == before):
-            keys = _sift_hashes(tensors, before, random)
-            if _constant_on_classes(keys, colours, classes):
-                quiet += 1
-            else:
-                colours, born = split(colours, classes, keys ^ (keys >> 32))
-                parents.append(born)
-                classes, quiet = classes + len(born), 0
-        if classes == before:
+        tensors = _tensors(splitter.colours.astype(np.intp), sizes, k)
+        if k == 2 and len(sizes) == 1 and 0 < before <= FEW_CLASSES and _is_stable(tensors[0], bits, random):
             return
-        yield colours, np.concatenate(parents)
+        while (
+            quiet < needed and splitter.count < tuples and (splitter.count == before or tuples <= CONFIRM_EVERY_ROUND)
+        ):
+            _sift_hashes(tensors, before, random, _tensors(splitter.keys, sizes, k))
+            quiet = 0 if splitter.split() else quiet + 1
+        if splitter.count == before:
+            return
+        yield splitter.end_round()
 
 
 def _tensors(colours: Ints, sizes: Sequence[int], k: int) -> list[Ints]:
@@ -95,11 +97,12 @@ def _isomorphism_types(matrices: Sequence[Ints], k: int) -> Ints:
     """Round 0: a tuple's colour says which of its nodes are equal, their colours, and how each two are linked."""
     sizes = [len(matrix) for matrix in matrices]
     entries = _tensors(classify(np.concatenate([matrix.ravel() for matrix in matrices])), sizes, 2)
-    columns = [
-        (2 * matrix + np.eye(len(matrix), dtype=np.int64), matrix.T, matrix.diagonal()[:, None], matrix.diagonal())
-        for matrix in entries
-    ]
-    types = classify(*(_spread(column, sizes, 2) for column in zip(*columns, strict=True)))
+    columns = [[1 - np.eye(len(matrix), dtype=np.int8) for matrix in entries], entries]
+    if not all(np.array_equal(matrix, matrix.T) for matrix in entries):
+        columns.append([matrix.T for matrix in entries])
+    if len({colour for matrix in entries for colour in matrix.diagonal().tolist()}) > 1:
+        columns += [[matrix.diagonal()[:, None] for matrix in entries], [matrix.diagonal() for matrix in entries]]
+    types = classify(*(_spread(column, sizes, 2) for column in columns))
     if k == 2:
         return types
     pairs = _tensors(types, sizes, 2)
@@ -114,21 +117,41 @@ def _spread(arrays: Sequence[Ints], sizes: Sequence[int], k: int) -> Ints:
     return np.concatenate([np.broadcast_to(a, (n,) * k).ravel() for a, n in zip(arrays, sizes, strict=True)])
 
 
-def _sift_hashes(tensors: Sequence[Ints], classes: int, random: np.random.Generator) -> Ints:
+def _sift_hashes(tensors: Sequence[Ints], classes: int, random: np.random.Generator, outputs: Sequence[Ints]) -> None:
     """For each tuple, the sum over g of the product over positions i of value[i, colour of the tuple with g at i]."""
-    k = tensors[0].ndim
+    k, n = tensors[0].ndim, max(len(tensor) for tensor in tensors)
     if k == 2:
-        bound = _float_bound(max(len(tensor) for tensor in tensors))
-        left, right = random.integers(-bound, bound, (2, classes), dtype=np.int32).astype(np.float64)
-        return np.concatenate([(left.take(t) @ right.take(t)).ravel() for t in tensors]).astype(np.int64)
-    values = random.bit_generator.random_raw((k, classes))
-    hashes = []
-    for tensor in tensors:
+        left, right = random.integers(-_float_bound(n), _float_bound(n), (2, classes), np.int32).astype(np.float64)
+        with _blas().limit(limits=1 if n < THREADS_FROM else None):
+            for tensor, output in zip(tensors, outputs, strict=True):
+                output[:] = left.take(tensor, mode="wrap") @ right.take(tensor, mode="wrap")
+        return
+    values = random.bit_generator.random_raw((k, classes)).view(np.int64)
+    for tensor, output in zip(tensors, outputs, strict=True):
         operands: list[object] = []
         for i in range(k):  # g is axis k, and comes last in memory so that the inner loop is contiguous
             operands += [values[i].take(np.moveaxis(tensor, i, -1)), [*range(i), *range(i + 1, k + 1)]]
-        hashes.append(np.einsum(*operands, list(range(k))).ravel())  # type: ignore[call-overload]
-    return np.concatenate(hashes).view(np.int64)
+        np.einsum(*operands, list(range(k)), out=output)  # type: ignore[call-overload]
+
+
+def _is_stable(matrix: Ints, bits: float, random: np.random.Generator) -> bool:
+    """Whether a round of 2-WL would split nothing, by Freivalds's test, which takes n² steps and not n³.
+
+    The product must then hold, for each pair, the entry of the first pair of its class.
+    """
+    n = len(matrix)
+    rows, columns = np.divmod(representatives(matrix.ravel()), n)
+    for _ in range(math.ceil(bits / _bits_of_one_product(n, 3))):
+        left, right, probe = random.bit_generator.random_raw((3, max(n, len(rows))))
+        entries = (left.take(matrix[rows]) * right.take(matrix[:, columns].T)).sum(axis=1)
+        if (left.take(matrix) @ (right.take(matrix) @ probe[:n]) != entries.take(matrix) @ probe[:n]).any():
+            return False
+    return True
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def _float_bound(n: int) -> int:
@@ -143,9 +166,3 @@ def _bits_of_one_product(n: int, k: int) -> float:
     # Modulo 2^64, a count brings fewer than log n factors of two, and each position a geometric number of them.
     trials = 64 - n.bit_length() + k - 1
     return trials - math.log2(sum(math.comb(trials, successes) for successes in range(k)))
-
-
-def _constant_on_classes(keys: Ints, colours: Ints, classes: int) -> bool:
-    one_of_each = np.empty(classes, dtype=np.int64)
-    one_of_each[colours] = keys
-    return bool((one_of_each.take(colours) == keys).all())

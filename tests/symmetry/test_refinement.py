@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from liftlab.core import compiled
 from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.automorphisms import automorphism_group
 from liftlab.core.symmetry.colour_refinement import colour_refinement, refine_matrix
 from liftlab.core.symmetry.structure import Structure
@@ -49,3 +50,14 @@ def test_a_long_path_takes_half_its_length_in_rounds():
     history = colour_refinement(Structure.of_graphs(named_graph("path", n=100_001)))
     assert (history.rounds, history.classes) == (50_000, 50_001)
     assert len(set(history.at(10).tolist())) == 11
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_long_thin_graphs_follow_the_definition_too(seed):
+    """Few nodes move in each of their rounds, which the kernel treats in another way than many."""
+    random = np.random.default_rng(seed)
+    children = np.arange(1, 30)
+    half = np.column_stack([np.maximum(children - random.geometric(0.8, 29), 0), children])
+    edges = np.concatenate([half, half + 30, random.integers(60, size=(seed % 3, 2))])
+    graph = Graph.of(60, edges, 1 + (random.random(len(edges)) < 0.02 * (seed % 2)), directed=seed % 5 == 0)
+    assert partitions(colour_refinement(Structure.of_graphs(graph))) == wl_rounds(graph, 1)

@@ -1,0 +1,260 @@
+"""The inner loops of colour refinement, in the subset of Python that Numba compiles.
+
+A node's multiset of neighbours is summed up as a 64-bit hash, its total. A round finds the totals, groups the nodes of
+one class with one total into parts, and makes classes of the parts.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from liftlab.core.compiled import kernel
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.symmetry.structure import Rows, Unsigned
+
+Hash: TypeAlias = np.uint64
+Hashes: TypeAlias = NDArray[np.uint64]
+
+SWEEP = 5
+"""After a round that moved one node in this many, one pass over all links is quicker than following theirs."""
+
+
+class Classes(NamedTuple):
+    colour: Unsigned
+    size: Unsigned
+    parent: Unsigned
+    pool: Unsigned
+    """pool[first[c] : last[c]] holds the nodes of class c, and some that have left it since."""
+    first: Unsigned
+    last: Unsigned
+    largest: Unsigned
+    """Each class's largest part in this round."""
+
+    @classmethod
+    def of(cls, colours: Ints) -> "Classes":
+        n = len(colours)
+        size, parent, first, last, largest = np.empty((5, n), np.uint32)
+        sizes = np.bincount(colours)
+        size[: len(sizes)], parent[: len(sizes)] = sizes, np.arange(len(sizes))
+        return cls(colours.astype(np.uint32), size, parent, np.empty(3 * n, np.uint32), first, last, largest)
+
+
+class Round(NamedTuple):
+    """Scratch space. The first three fields are about the touched nodes, and the next three about the parts."""
+
+    touched: Unsigned
+    part_of: Unsigned
+    total: Hashes
+    part_total: Hashes
+    part_class: Unsigned
+    part_size: Unsigned
+    table: Unsigned
+    sums: Hashes
+
+    @classmethod
+    def of(cls, n: int, links: int) -> "Round":
+        touched, part_of, part_class, part_size = np.empty((4, n + 1), np.uint32)
+        totals, table = np.zeros((2, n), np.uint64), np.empty(4 * n + 4, np.uint32)
+        return cls(touched, part_of, totals[0], totals[1], part_class, part_size, table, np.empty(links + 1, np.uint64))
+
+
+def _mix(value: Hash) -> Hash:
+    """The finaliser of SplitMix64."""
+    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return value ^ (value >> np.uint64(31))
+
+
+def _hash(seed: Hash, colour: int, label: int) -> Hash:
+    return _mix(seed + np.uint64(colour) + (np.uint64(label) << np.uint64(32)))
+
+
+def _add_up(rows: Rows, colour: Unsigned, sums: Hashes, seed: Hash) -> None:
+    """Running sums over all links, so that a node's total is a difference. No branch depends on the data."""
+    _, others, labels = rows
+    sums[0] = running = np.uint64(0)
+    for link in range(len(others)):
+        running += _hash(seed, colour[others[link]], labels[link] if len(labels) else np.uint32(0))
+        sums[link + 1] = running
+
+
+def _touch_crowded(classes: Classes, round_: Round) -> int:
+    """Touch each node that is not alone in its class, and return how many there are."""
+    reached = 0
+    for v in range(len(classes.colour)):
+        round_.touched[reached] = v
+        reached += int(classes.size[classes.colour[v]] > 1)
+    return reached
+
+
+def _sweep(rows: Rows, classes: Classes, count: int, round_: Round, seed: Hash) -> int:
+    """The same, with their totals."""
+    starts, by_degree = rows[0], count == 1 and len(rows[2]) == 0
+    if not by_degree:
+        _add_up(rows, classes.colour, round_.sums, seed)
+    reached = _touch_crowded(classes, round_)
+    for i in range(reached):
+        u = round_.touched[i]
+        start, end = starts[u], starts[u + 1]
+        round_.total[u] = seed * np.uint64(end - start) if by_degree else round_.sums[end] - round_.sums[start]
+    return reached
+
+
+def _touch_neighbours(rows: Rows, classes: Classes, newborn: int, count: int, round_: Round, seed: Hash) -> int:
+    """Touch the neighbours of the newborn classes, and return how many there are. A total of 0 is untouched."""
+    starts, others, labels = rows
+    reached = 0
+    for c in range(newborn, count):
+        value = _hash(seed, c, 0)
+        for i in range(classes.first[c], classes.last[c]):
+            v = classes.pool[i]
+            for link in range(starts[v], starts[v + 1]):
+                u = others[link]
+                round_.touched[reached] = u
+                reached += int((round_.total[u] == 0) & (reached < len(classes.colour)))
+                round_.total[u] += _hash(seed, c, labels[link]) if len(labels) else value
+    return reached
+
+
+def _refill_pool(classes: Classes, count: int) -> int:
+    filled = 0
+    for c in range(count):
+        classes.first[c] = classes.last[c] = filled
+        filled += np.int64(classes.size[c])
+    for v in range(len(classes.colour)):
+        _enrol(classes, v, classes.colour[v])
+    return filled
+
+
+def _enrol(classes: Classes, v: int, c: int) -> None:
+    classes.pool[classes.last[c]] = v
+    classes.last[c] += 1
+
+
+def _find_parts(classes: Classes, round_: Round, reached: int) -> int:
+    """Group the touched nodes through a hash table, which holds 1 + a part's number. A class's size loses its parts."""
+    touched, part_of, total, part_total, part_class, part_size, table, _ = round_
+    slots, shift, parts = 4, 62, 0
+    while slots < 2 * reached:
+        slots, shift = 2 * slots, shift - 1
+    for i in range(slots):
+        table[i] = 0
+    for i in range(reached):
+        u = touched[i]
+        own, key = classes.colour[u], total[u]
+        total[u] = 0
+        slot = (key + np.uint64(own)) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(shift)
+        p = np.uint32(table[slot] - np.uint32(1))
+        while table[slot] and (part_total[p] != key or part_class[p] != own):
+            slot = (slot + np.uint64(1)) & np.uint64(slots - 1)
+            p = np.uint32(table[slot] - np.uint32(1))
+        if table[slot] == 0:
+            p, parts = np.uint32(parts), parts + 1
+            table[slot], classes.largest[own] = parts, p
+            part_total[p], part_class[p], part_size[p] = key, own, 0
+        part_size[p] += 1
+        part_of[i] = p
+    for q in range(parts):
+        own = part_class[q]
+        classes.size[own] -= part_size[q]
+        if part_size[q] > part_size[classes.largest[own]]:
+            classes.largest[own] = q
+    return parts
+
+
+def _number_parts(classes: Classes, count: int, round_: Round, parts: int) -> tuple[int, int]:
+    """All parts become classes, except that the largest trades places with a smaller untouched rest.
+
+    Returns the new count of classes and the number of those rests, whose classes are noted in `part_total`.
+    """
+    rests = 0
+    for q in range(parts):
+        own, length = round_.part_class[q], round_.part_size[q]
+        if classes.largest[own] == q and length > classes.size[own]:
+            length, classes.size[own] = classes.size[own], length
+            if length == 0:
+                continue
+            round_.part_total[rests], rests = count, rests + 1
+        else:
+            round_.part_class[q] = count
+        classes.size[count], classes.parent[count] = length, own
+        count += 1
+    return count, rests
+
+
+def _move_rests(classes: Classes, round_: Round, reached: int, rests: int) -> None:
+    """A rest is what remains of its class once the touched nodes have been given a colour that no class has."""
+    colour, nowhere = classes.colour, len(classes.colour)
+    for i in range(reached):
+        colour[round_.touched[i]] = nowhere
+    for q in range(rests):
+        rest = np.uint32(round_.part_total[q])
+        own = classes.parent[rest]
+        end, classes.last[own] = classes.last[own], classes.first[own]
+        for i in range(classes.first[own], end):
+            v = classes.pool[i]
+            if colour[v] == own:
+                colour[v] = rest
+                _enrol(classes, v, rest)
+            elif colour[v] == nowhere:
+                _enrol(classes, v, own)
+
+
+@kernel(_touch_crowded, _find_parts, _number_parts, allocates=False)
+def split_by_totals(classes: Classes, count: int, round_: Round) -> int:
+    """One round with the totals given. Returns the new count of classes."""
+    reached = _touch_crowded(classes, round_)
+    count, _ = _number_parts(classes, count, round_, _find_parts(classes, round_, reached))
+    for i in range(reached):
+        classes.colour[round_.touched[i]] = round_.part_class[round_.part_of[i]]
+    return count
+
+
+_TOUCHING = _mix, _hash, _add_up, _touch_crowded, _sweep, _touch_neighbours
+
+
+@kernel(*_TOUCHING, _refill_pool, _enrol, _find_parts, _number_parts, _move_rests, allocates=False)
+def run_rounds(rows: Rows, classes: Classes, round_: Round, counts: Ints, seed: Hash) -> int:
+    """Refine from `counts[0]` classes. Notes the count after each round, and returns how many split."""
+    n, count = len(classes.colour), np.int64(counts[0])
+    newborn, rounds, moved, filled = 0, 0, n, 0  # the pool is out of date while `filled` is 0
+    while newborn < count < n:
+        sweep = SWEEP * moved >= n
+        if sweep:
+            filled, reached = 0, _sweep(rows, classes, count, round_, seed)
+        else:
+            if not 0 < filled <= 2 * n:
+                filled = _refill_pool(classes, count)
+            reached = _touch_neighbours(rows, classes, newborn, count, round_, seed)
+        newborn = count
+        count, rests = _number_parts(classes, count, round_, _find_parts(classes, round_, reached))
+        moved = 0
+        for c in range(newborn, count):
+            if not sweep:
+                classes.first[c] = classes.last[c] = filled + moved
+            moved += np.int64(classes.size[c])
+        if rests:
+            _move_rests(classes, round_, reached, rests)
+        for i in range(reached):
+            u, own = round_.touched[i], round_.part_class[round_.part_of[i]]
+            classes.colour[u] = own
+            if not sweep and own >= newborn:
+                _enrol(classes, u, own)
+        filled += 0 if sweep else moved
+        rounds += int(count > newborn)
+        counts[rounds] = count
+    return rounds
+
+
+@kernel(_mix, _hash, _add_up, allocates=False)
+def is_equitable(rows: Rows, colour: Unsigned, round_: Round, seed: Hash) -> bool:
+    """Whether the nodes of each class have equal totals."""
+    starts, sums, expected = rows[0], round_.sums, round_.part_total
+    _add_up(rows, colour, sums, seed)
+    for v in range(len(colour)):
+        expected[colour[v]] = sums[starts[v + 1]] - sums[starts[v]]
+    agree = True
+    for v in range(len(colour)):
+        agree &= expected[colour[v]] == sums[starts[v + 1]] - sums[starts[v]]
+    return agree

@@ -1,0 +1,42 @@
+"""Split classes by any keys, with the kernel of colour refinement, and keep the history."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.symmetry.partition import History, classify, in_order_of_appearance
+from liftlab.core.symmetry.rounds import Classes, Round, split_by_totals
+
+
+class Splitter:
+    """Starts from classes numbered from 0. Write each item's key into `keys`, and call `split`."""
+
+    def __init__(self, colours: Ints) -> None:
+        self._classes, self._round = Classes.of(colours), Round.of(len(colours), 0)
+        self._counts: list[int] = []
+        self.count = int(colours.max(initial=-1)) + 1
+        self.colours: Ints = self._classes.colour.view(np.int32)
+        self.keys: Ints = self._round.total.view(np.int64)
+
+    def split(self) -> bool:
+        """Returns whether any class has split."""
+        before = self.count
+        self.count = int(split_by_totals.for_size(2 * len(self.colours))(self._classes, before, self._round))
+        return self.count > before
+
+    def end_round(self) -> History:
+        """The history so far. It shares its colours with the splitter."""
+        self._counts.append(self.count)
+        return History(self.colours, self._classes.parent[: self.count].astype(np.int32), np.array(self._counts))
+
+
+def history_of(partitions: Sequence[Ints]) -> History:
+    """The history of ever finer partitions, however each is numbered."""
+    splitter = Splitter(in_order_of_appearance(classify(partitions[0])))
+    history = splitter.end_round()
+    for finer in partitions[1:]:
+        splitter.keys[:] = finer
+        splitter.split()
+        history = splitter.end_round()
+    return history
