@@ -160,9 +160,7 @@ def _pairs(first: Cases, second: Cases, combine: Callable[[Form, Form], Form]) -
     return [(junction("and", [here, there]), combine(a, b)) for here, a in first for there, b in second]
 
 
-def interpret(
-    lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], R], positive: Callable[[Form], R]
-) -> R:
+def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], R], positive: Callable[[Form], R]) -> R:
     """The expression as a function in any ring with +, - and *, in which a formula is 1 where it holds and else 0."""
     one = number(ONE)
 

@@ -89,7 +89,9 @@ def compile_problem(problem: Problem) -> Model:
     place = {name: index for index, name in enumerate(problem.variables)}
 
     def factor(statement: Statement, expr: Expr) -> Factor:
-        return Factor(statement.role, expr, lower(expr), tuple(sorted(names(expr), key=place.__getitem__)), statement.line)
+        return Factor(
+            statement.role, expr, lower(expr), tuple(sorted(names(expr), key=place.__getitem__)), statement.line
+        )
 
     def split(statement: Statement, expr: Expr) -> tuple[Factor, ...]:
         return tuple(factor(statement, part) for part in (conjuncts if expr.is_formula else multiplicands)(expr))

@@ -10,10 +10,6 @@ from liftlab.core.progress import report
 REPORT_EVERY = 50_000
 
 
-class UnaffordableError(LimitError):
-    """The exact answer needs more work than was allowed."""
-
-
 @dataclass
 class Budget:
     """A unit of work takes about a microsecond."""
@@ -27,7 +23,7 @@ class Budget:
     def spend(self, work: float) -> None:
         self.spent += work
         if self.spent > self.allowed:
-            raise UnaffordableError(f"the exact answer is too costly, with {self.most_pieces:,} pieces {self.where}")
+            raise LimitError(f"the exact answer is too costly, with {self.most_pieces:,} pieces {self.where}")
         if self.spent > self._next_report:
             self._next_report = self.spent + REPORT_EVERY
             report("Integrating exactly", f"{self.most_pieces:,} pieces {self.where}")

@@ -17,7 +17,7 @@ from liftlab.core.limits import TREEWIDTH
 
 
 class Eliminator:
-    """Integrates the variables out one by one, with `last` at the end. A query redoes only the steps that it changes."""
+    """Integrates the variables out one by one, with `last` at the end. A query redoes only what it changes."""
 
     def __init__(self, model: Model, budget: Budget, last: str | None = None) -> None:
         self.model, self.budget = model, budget

@@ -133,7 +133,9 @@ class Space:
         """Where a's bound lies above b's."""
         if (known := self._orders.get((a, b))) is None:
             gaps = {at: a.slopes.get(at, ZERO) - b.slopes.get(at, ZERO) for at in a.slopes.keys() | b.slopes.keys()}
-            known = self._orders[a, b] = self.positive({at: gap for at, gap in gaps.items() if gap}, a.offset - b.offset)
+            known = self._orders[a, b] = self.positive(
+                {at: gap for at, gap in gaps.items() if gap}, a.offset - b.offset
+            )
         return known
 
     def _under(self, step: Step, tails: Signed) -> Signed:
@@ -184,7 +186,11 @@ class Guarded:
         for guard, count in where:
             if guard not in terms:
                 terms[guard] = value if count == 1 else value * count
-            elif total := terms[guard] - value if count == -1 else terms[guard] + (value if count == 1 else value * count):
+            elif (
+                total := terms[guard] - value
+                if count == -1
+                else terms[guard] + (value if count == 1 else value * count)
+            ):
                 terms[guard] = total
             else:
                 del terms[guard]

@@ -6,6 +6,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
@@ -91,7 +92,7 @@ class TreeSolver:
             return self._unary(name, ())
         if (parent, name) not in self.messages:
             path = path_up(self.parents, name)
-            for child, above in reversed(list(zip(path, path[1:], strict=False))):
+            for above, child in pairwise(path[::-1]):
                 if (above, child) not in self.messages:
                     self._send(above, child, self._beside(child, above))
         return self.messages[parent, name]

@@ -204,7 +204,9 @@ def _density_problem(problem: Problem, dialect: Format) -> str:
         if problem.variables[name].op == "real"
     }
     if dialect == "wmpy":
-        domain = "[" + ", ".join(f'[{name}, "{kind}", {ranges.get(name, "null")}]' for name, kind in kinds.items()) + "]"
+        domain = (
+            "[" + ", ".join(f'[{name}, "{kind}", {ranges.get(name, "null")}]' for name, kind in kinds.items()) + "]"
+        )
     else:
         types = ", ".join(f'{name}: "{kind}"' for name, kind in kinds.items())
         bounds = ", ".join(f"{name}: {ends}" for name, ends in ranges.items())

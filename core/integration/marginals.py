@@ -1,0 +1,69 @@
+"""One variable's distribution in floats, whichever method found it, for drawing and comparing."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from flint import fmpq
+
+from liftlab.core.integration.exact.piecewise import Piecewise
+from liftlab.core.integration.numeric import Floats
+from liftlab.core.integration.rationals import ONE, from_float, to_float
+
+LEVELS = np.linspace(0, 1, 41)
+"""Where in a variable's range distributions are compared."""
+POINTS = 240
+
+
+@dataclass(frozen=True)
+class Marginal:
+    x: Floats
+    density: Floats
+    """For a Boolean, `x` is 0 and 1, and these are the probabilities of false and true."""
+    below: Floats
+    """The probability below each of the LEVELS."""
+    error: Floats | None = None
+    """The standard error of each density, if it was sampled."""
+
+    @classmethod
+    def of_boolean(cls, false: float, error: float | None = None) -> "Marginal":
+        below = np.interp(LEVELS, [0, 0.5, 1], [0, false, 1])
+        return cls(np.arange(2.0), np.array([false, 1 - false]), below, None if error is None else np.full(2, error))
+
+    @classmethod
+    def of_exact(cls, function: Piecewise, total: fmpq, is_boolean: bool) -> "Marginal":
+        low, high = function.breaks[0], function.breaks[-1]
+        tail = function.tail(0)
+        levels = (low + (high - low) * fmpq(index, len(LEVELS) - 1) for index in range(len(LEVELS)))
+        below = np.array([1 - to_float(tail.polynomials[bisect_left(tail.breaks, at)](at) / total) for at in levels])
+        return cls.of_boolean(below[len(below) // 2]) if is_boolean else cls(*trace(function, total), below)
+
+
+def trace(function: Piecewise, total: fmpq = ONE) -> tuple[Floats, Floats]:
+    """Points along the function divided by `total`, with both ends of each piece, so that jumps stay upright."""
+    low, high = function.breaks[0], function.breaks[-1]
+    xs, ys = [], []
+    for start, end, polynomial in zip(function.breaks, function.breaks[1:], function.polynomials, strict=False):
+        count = 2 if polynomial.degree() < 2 else 3 + int(POINTS * to_float((end - start) / (high - low)))
+        if max(start.height_bits(), end.height_bits()) > 200:
+            start, end = (low + (high - low) * from_float(to_float((at - low) / (high - low))) for at in (start, end))
+        for index in range(count):
+            at = start + (end - start) * fmpq(index, count - 1)
+            value = polynomial(at)
+            xs.append(to_float(at))
+            ys.append(_ratio(value, total))
+    return np.array(xs), np.array(ys)
+
+
+def _ratio(value: fmpq, total: fmpq) -> float:
+    """value / total, without the greatest common divisor that would cost more than all the rest."""
+    try:
+        return int(value.p * total.q) / int(value.q * total.p)
+    except OverflowError:
+        return np.nan
+
+
+def mean_error(estimate: Mapping[str, Floats], truth: Mapping[str, Floats], names: Iterable[str] = ()) -> float:
+    """The largest error in Pr(X <= b) over all the LEVELS b, averaged over the variables X."""
+    return float(np.mean([np.abs(estimate[name] - truth[name]).max() for name in names or truth]))

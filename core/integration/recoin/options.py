@@ -1,0 +1,36 @@
+"""What a user may choose about a run of ReCoIn."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from liftlab.core.errors import InputError
+from liftlab.core.limits import LITERALS
+
+RuleName = Literal["recoin", "recoin-poster"]
+Strategy = Literal["balanced", "strongest", "shallowest", "random", "every"]
+STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
+
+
+@dataclass(frozen=True)
+class Options:
+    rule: RuleName = "recoin"
+    literals: int = 8
+    """K, the number of compensating literals on each copied variable."""
+    damping: float = 0.5
+    """The share of the old weights that an update keeps."""
+    seed: int = 0
+    strategy: Strategy = "balanced"
+    removed: Sequence[tuple[str, str]] | None = None
+    """The edges to remove, in place of the strategy's."""
+    thresholds: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """Some variables' thresholds, in place of the rule's."""
+
+    def __post_init__(self) -> None:
+        if self.literals < 0 or self.seed < 0:
+            raise InputError("K and the seed must be whole numbers from 0 up")
+        LITERALS.check(max([self.literals, *map(len, self.thresholds.values())]), "ReCoIn")
+        if not 0 <= self.damping < 1:
+            raise InputError("the damping must be at least 0 and less than 1")
+        if self.strategy not in STRATEGIES:
+            raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}")
