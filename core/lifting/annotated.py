@@ -1,0 +1,127 @@
+"""A ground LP together with what its rows and columns stand for: what the pictures and the debugger work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import overload
+
+import numpy as np
+
+from liftlab.core.errors import InputError
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.lifting import symmetries
+from liftlab.core.lifting.colourings import SUMMED, Colouring
+from liftlab.core.lifting.folding import Partition
+from liftlab.core.lifting.labels import Labels
+from liftlab.core.lifting.linear import program_partition
+from liftlab.core.lifting.partitions import colouring_for, ground_relaxation
+from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.lifting.regions import longest_set
+from liftlab.core.lifting.result import Method
+from liftlab.core.models.model import FactorGraph
+from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.partition import classify
+from liftlab.core.symmetry.structure import Structure
+from liftlab.core.symmetry.weisfeiler_leman import check_tuples
+
+
+@dataclass(frozen=True, eq=False)
+class Tuples:
+    """The nodes that an LP is about, how they are linked, and the marked tuple of each column and each row."""
+
+    names: Sequence[str]
+    columns: Labels
+    rows: Labels
+    origin: FactorGraph | Structure
+    longest: int
+
+    def pairs(self, colours: Ints | None = None) -> Ints:
+        """The colours of ordered pairs, 0 for no link. The diagonal has `colours`, by default the nodes' own."""
+        if isinstance(self.origin, FactorGraph):
+            matrix = symmetries.pair_colours(self.origin, symmetries.own_colours(self.origin))
+        else:
+            check_tuples(self.origin.n, 2)
+            matrix = self.origin.pair_colours()
+        if colours is not None:
+            np.fill_diagonal(matrix, colours)
+        return matrix
+
+    def partition(self, colouring: Colouring) -> Partition:
+        return Partition.of(classify(self.columns.keys(colouring)), classify(self.rows.keys(colouring)))
+
+    def by_node_classes(self, classes: Ints) -> Partition:
+        """Merge the tuples whose nodes are in the same classes, and are linked in the same way."""
+        return self.partition(symmetries.wl_colours(self.pairs(classes), 1, self.longest))
+
+    def by_wl(self, dimension: int) -> Partition:
+        """The classes from k-WL, valid or not. Dimension 0 refines nothing."""
+        if dimension < 0:
+            raise InputError(f"the dimension of WL must be at least 0, not {dimension}")
+        structure = symmetries.structure_of(self.origin) if isinstance(self.origin, FactorGraph) else self.origin
+        nodes = colour_refinement(structure).colours[: len(self.names)] if dimension else None
+        return self.partition(symmetries.wl_colours(self.pairs(nodes), dimension, self.longest))
+
+
+@dataclass(frozen=True, eq=False)
+class Annotated:
+    """The program has a name for each row and column. One from a file has no tuples, and only a model has a level."""
+
+    program: LinearProgram
+    tuples: Tuples | None = None
+    level: int = 0
+
+    @property
+    def model(self) -> FactorGraph | None:
+        return self.tuples.origin if self.tuples and isinstance(self.tuples.origin, FactorGraph) else None
+
+    def partition(self, method: Method) -> Partition:
+        """The classes that `lift` uses with this method."""
+        if self.tuples and self.model:
+            return self.tuples.partition(colouring_for(self.model, self.level, method)[0])
+        return program_partition(self.program, method)[0]
+
+    def with_tuples(self, purpose: str) -> Tuples:
+        if self.tuples is None:
+            raise InputError(f"{purpose} needs a model or a graph: an LP file does not say what its columns stand for")
+        return self.tuples
+
+    @cached_property
+    def column_numbers(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.program.column_names)}
+
+
+def annotate(problem: FactorGraph | LinearProgram | Annotated, level: int = 0) -> Annotated:
+    if isinstance(problem, Annotated):
+        return problem
+    if isinstance(problem, LinearProgram):
+        columns = problem.column_names or [f"x{column}" for column in range(problem.size.variables)]
+        rows = problem.row_names or [f"c{row}" for row in range(problem.size.constraints)]
+        return Annotated(replace(problem, column_names=columns, row_names=rows))
+    ground = ground_relaxation(problem, level)
+    longest = max(longest_set(problem, level), 2)
+    tuples = Tuples(problem.names, ground.columns.labels, ground.rows.labels, problem, longest)
+    column_names = _Names(problem.names, tuples.columns, moments=problem.is_binary_pairwise)
+    named = replace(ground.program, column_names=column_names, row_names=_Names(problem.names, tuples.rows))
+    return Annotated(named, tuples, level)
+
+
+class _Names(Sequence[str]):
+    """Names made when asked for: μ[a,b] for a moment, P[a=0,b=1] for a joint state, and b=* where b is summed out."""
+
+    def __init__(self, variables: Sequence[str], labels: Labels, moments: bool = False) -> None:
+        self._variables, self._labels, self._moments = variables, labels, moments
+
+    def __len__(self) -> int:
+        return len(self._labels)
+
+    @overload
+    def __getitem__(self, item: int) -> str: ...
+    @overload
+    def __getitem__(self, item: slice) -> list[str]: ...
+    def __getitem__(self, item: int | slice) -> str | list[str]:
+        if isinstance(item, slice):
+            return [self[each] for each in range(len(self))[item]]
+        marked = [(self._variables[variable], mark) for variable, mark in sorted(self._labels[item])]
+        if self._moments:
+            return f"μ[{','.join(name for name, _ in marked)}]"
+        return "P[" + ",".join(f"{name}={'*' if mark == SUMMED else mark}" for name, mark in marked) + "]"

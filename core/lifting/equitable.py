@@ -1,0 +1,118 @@
+"""Whether a partition is equitable for an LP, a witness if it is not, and the coarsest refinement that is.
+
+A partition is equitable if the columns of a class have the same cost and bounds, the rows of a class have the same
+sides, and in each block of the matrix all rows have one sum and all columns have one sum (Grohe, Kersting, Mladenov
+and Selman). Averaging over classes then maps optima to optima, so nothing is lost by tying each class.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from liftlab.core.graphs.graph import Floats, Ints
+from liftlab.core.lifting.folding import Partition, indicator
+from liftlab.core.lifting.notation import between, constraint, figure
+from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.models.arrays import Hashes, mix
+from liftlab.core.progress import report
+from liftlab.core.symmetry.partition import classify, representatives
+
+_BITS = 40
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Two members of one class that can be told apart."""
+
+    side: Literal["columns", "rows"]
+    first: int
+    second: int
+    reason: str
+
+
+def complete(program: LinearProgram, columns: Ints) -> Partition:
+    """Merge the rows that become equal once the columns are tied. If any classes of rows are equitable, these are."""
+    columns = classify(columns)
+    sums = _fingerprints(_sums(program.matrix, columns))
+    return Partition.of(columns, classify(sums, program.row_lower, program.row_upper))
+
+
+def find_witness(program: LinearProgram, partition: Partition) -> Witness | None:
+    """None if the partition is equitable."""
+    columns, rows = partition.columns, partition.rows
+    column_names, row_names = program.column_names, program.row_names
+    if pair := _parted(columns, classify(program.lower, program.upper)):
+        one, other = (between(program.lower[at], column_names[at], program.upper[at]) for at in pair)
+        return Witness("columns", *pair, f"Two merged variables have different bounds: {one}, but {other}.")
+    if pair := _parted(rows, classify(program.row_lower, program.row_upper)):
+        one, other = (between(program.row_lower[at], row_names[at], program.row_upper[at]) for at in pair)
+        return Witness("rows", *pair, f"Two merged rows have different sides: {one}, but {other}.")
+    sums = _sums(program.matrix, columns)
+    if pair := _parted(rows, _fingerprints(sums)):
+        block, totals = _difference(sums, pair)
+        inside = np.flatnonzero(columns == block)
+        where = f"the {len(inside):,} variable(s) in the class of {column_names[inside[0]]}"
+        return Witness("rows", *pair, _count_reason([row_names[at] for at in pair], where, totals))
+    sums = _sums(program.matrix.T.tocsr(), rows)
+    if pair := _parted(columns, _fingerprints(sums)):
+        block, totals = _difference(sums, pair)
+        inside = np.flatnonzero(rows == block)
+        where = f"the {len(inside):,} row(s) that fold together with {constraint(program, inside[0])}"
+        return Witness("columns", *pair, _count_reason([column_names[at] for at in pair], where, totals))
+    if pair := _parted(columns, _rounded(program.cost)):
+        one, other = (f"{column_names[at]} has {figure(program.cost[at])}" for at in pair)
+        return Witness("columns", *pair, f"Two merged variables differ in the objective: {one}, but {other}.")
+    return None
+
+
+def coarsest_equitable(program: LinearProgram, columns: Ints) -> Partition:
+    """Split the classes of columns as little as it takes."""
+    columns = classify(columns, _rounded(program.cost), program.lower, program.upper)
+    transposed = program.matrix.T.tocsr()
+    while True:
+        partition = complete(program, columns)
+        report("Refining the partition", f"{columns.max() + 1:,} classes")
+        finer = classify(columns, _fingerprints(_sums(transposed, partition.rows)))
+        if finer.max() == columns.max():
+            return partition
+        columns = finer
+
+
+def _count_reason(names: list[str], where: str, totals: Floats) -> str:
+    first, second = map(figure, totals)
+    return f"{names[0]} and {names[1]} are merged, but their coefficients add up to {first} and {second} over {where}."
+
+
+def _rounded(values: Floats) -> Floats:
+    """Sums that differ only by the order of their terms count as equal."""
+    fractions, exponents = np.frexp(values)
+    rounded: Floats = np.ldexp(np.rint(np.ldexp(fractions, _BITS)), exponents - _BITS)
+    return rounded
+
+
+def _sums(matrix: csr_array, classes: Ints) -> csr_array:
+    """Each row's sum over each class of columns."""
+    sums = matrix @ indicator(classes)
+    scale = (abs(matrix) @ np.ones(matrix.shape[1])).repeat(np.diff(sums.indptr))
+    sums.data = np.where(abs(sums.data) <= 1e-15 * scale, 0, _rounded(sums.data))
+    sums.eliminate_zeros()
+    return sums
+
+
+def _fingerprints(sums: csr_array) -> Hashes:
+    running = np.append(np.uint64(0), np.cumsum(mix(mix(sums.indices) + mix(sums.data))))
+    return np.diff(running[sums.indptr])
+
+
+def _parted(classes: Ints, keys: Ints | Floats | Hashes) -> tuple[int, int] | None:
+    """The first item whose key is not that of its class's first member, after that member."""
+    leaders = representatives(classes)[classes]
+    return next(((int(leaders[at]), int(at)) for at in np.flatnonzero(keys != keys[leaders])), None)
+
+
+def _difference(sums: csr_array, pair: tuple[int, int]) -> tuple[int, Floats]:
+    both = sums[list(pair)].toarray()
+    block = int(np.flatnonzero(both[0] != both[1])[0])
+    return block, both[:, block]

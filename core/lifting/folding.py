@@ -1,0 +1,66 @@
+"""Folding a linear program along a partition of its rows and columns, and unfolding the solution."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.lifting.program import Certificate, LinearProgram, Solution, certify
+from liftlab.core.symmetry.automorphisms import automorphism_group
+from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.partition import classify, in_order_of_appearance, representatives
+from liftlab.core.symmetry.structure import Structure
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """The class of each column and of each row, numbered from 0 as their first members come."""
+
+    columns: Ints
+    rows: Ints
+
+    @classmethod
+    def of(cls, columns: Ints, rows: Ints) -> "Partition":
+        return cls(in_order_of_appearance(classify(columns)), in_order_of_appearance(classify(rows)))
+
+
+def structure_of(program: LinearProgram, start: Partition | None = None) -> Structure:
+    """The columns and then the rows as nodes, coloured by costs, bounds and `start`, and linked by the entries."""
+    columns = classify(program.cost, program.lower, program.upper, *([start.columns] if start else []))
+    rows = classify(program.row_lower, program.row_upper, *([start.rows] if start else []))
+    entries = program.matrix.tocoo()
+    return Structure.of(np.append(2 * columns, 2 * rows + 1), entries.col, entries.row + len(columns), entries.data)
+
+
+def refined_partition(program: LinearProgram, start: Partition | None = None) -> Partition:
+    """Colour refinement of the program itself."""
+    return Partition.of(*np.split(colour_refinement(structure_of(program, start)).colours, [len(program.cost)]))
+
+
+def orbit_partition(program: LinearProgram) -> Partition:
+    structure = structure_of(program, refined_partition(program))
+    return Partition.of(*np.split(automorphism_group(structure).orbits, [len(program.cost)]))
+
+
+def indicator(classes: Ints) -> csr_array:
+    """The matrix B, with a 1 where an item (row) belongs to a class (column)."""
+    shape = len(classes), int(classes.max(initial=-1)) + 1
+    return csr_array((np.ones(len(classes)), classes, np.arange(len(classes) + 1)), shape=shape)
+
+
+def fold(program: LinearProgram, partition: Partition) -> LinearProgram:
+    """Tie the columns of each class, and keep the first row of each class: the program (A·B, b, Bᵀ·c)."""
+    columns, rows = partition.columns, representatives(partition.rows)
+    block = indicator(columns)
+    lower, upper = np.full(block.shape[1], -np.inf), np.full(block.shape[1], np.inf)
+    np.maximum.at(lower, columns, program.lower)
+    np.minimum.at(upper, columns, program.upper)
+    bounds = lower, upper, program.row_lower[rows], program.row_upper[rows]
+    return LinearProgram(program.matrix[rows] @ block, program.cost @ block, *bounds, program.offset, program.maximise)
+
+
+def certify_unfolded(program: LinearProgram, partition: Partition, lifted: Solution) -> Certificate:
+    """Give each column its class's value, share each dual value among its rows, and check the ground program."""
+    duals = (lifted.duals / np.bincount(partition.rows))[partition.rows]
+    return certify(program, lifted.values[partition.columns], duals, "every row and column of the ground LP")

@@ -1,0 +1,97 @@
+"""Solving with HiGHS. A run that ends without a proof is an error, never an answer."""
+
+import math
+from typing import Any
+
+import highspy
+import numpy as np
+
+from liftlab.core.errors import LiftlabError
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.lifting.program import LinearProgram, Solution, Status
+from liftlab.core.models.arrays import tidy_sum
+from liftlab.core.progress import report
+
+_PROOFS: dict[Any, Status] = {
+    highspy.HighsModelStatus.kOptimal: "optimal",
+    highspy.HighsModelStatus.kInfeasible: "infeasible",
+    highspy.HighsModelStatus.kUnbounded: "unbounded",
+}
+
+
+class SolverError(LiftlabError):
+    """The solver stopped with no proof of optimality, infeasibility or unboundedness."""
+
+
+def load(program: LinearProgram, scale: float = 1.0) -> Any:
+    """A silent HiGHS that holds the program, with its objective multiplied by `scale`."""
+    highs, matrix = highspy.Highs(), program.matrix
+    highs.silent()
+    sense = highspy.ObjSense.kMaximize if program.maximise else highspy.ObjSense.kMinimize
+    status = highs.passModel(
+        *matrix.shape[::-1],
+        matrix.nnz,
+        int(highspy.MatrixFormat.kRowwise),
+        int(sense),
+        program.offset * scale,
+        program.cost * scale,
+        *(program.lower, program.upper, program.row_lower, program.row_upper),
+        *(matrix.indptr, matrix.indices, matrix.data),
+        np.zeros(len(program.cost), np.int32),
+    )
+    if status == highspy.HighsStatus.kError:
+        raise SolverError("the solver cannot take this program: a coefficient or a bound is too large")
+    return highs
+
+
+class Solver:
+    """A program that is solved, and may then grow and be solved again from the last basis."""
+
+    def __init__(self, program: LinearProgram, **options: object) -> None:
+        # The solver's tolerances are absolute, so an objective of tiny weights is scaled up, by a power of two.
+        largest = float(abs(program.cost).max(initial=0))
+        self._scale = 2.0 ** min(-math.floor(math.log2(largest)), 500) if 0 < largest < 1 else 1.0
+        self.program, self._highs = program, load(program, self._scale)
+        for option, value in options.items():
+            self._highs.setOptionValue(option, value)
+
+    def grow(self, program: LinearProgram) -> None:
+        """Go on to a program that has the present one as its top left corner."""
+        height, width = self.program.matrix.shape
+        rows = program.matrix[height:]
+        self._highs.addVars(len(program.cost) - width, program.lower[width:], program.upper[width:])
+        bounds = program.row_lower[height:], program.row_upper[height:]
+        self._highs.addRows(rows.shape[0], *bounds, rows.nnz, rows.indptr, rows.indices, rows.data)
+        self.program = program
+
+    def require_integers(self, columns: Ints) -> None:
+        def announce(event: Any) -> None:
+            best, bound = event.data_out.mip_primal_bound / self._scale, event.data_out.mip_dual_bound / self._scale
+            report("Branch and bound", f"best so far {best:.6g}, bound {bound:.6g}")
+
+        self._highs.changeColsIntegrality(len(columns), columns, np.ones(len(columns), np.uint8))
+        self._highs.setOptionValue("mip_rel_gap", 0.0)
+        self._highs.cbMipInterrupt.subscribe(announce)
+
+    def solve(self) -> Solution:
+        program, nothing = self.program, np.empty(0)
+        if not len(program.cost):
+            if (program.row_lower > 0).any() or (program.row_upper < 0).any():
+                return Solution("infeasible", None, nothing, nothing)
+            return Solution("optimal", program.offset, nothing, np.zeros(len(program.row_lower)))
+        self._highs.run()
+        ending = self._highs.getModelStatus()
+        if ending not in _PROOFS:
+            raise SolverError(f"the solver stopped without an answer: {self._highs.modelStatusToString(ending)}")
+        if _PROOFS[ending] != "optimal":
+            return Solution(_PROOFS[ending], None, nothing, nothing)
+        found = self._highs.getSolution()
+        values = np.array(found.col_value)
+        objective = tidy_sum(np.append(program.cost * values, program.offset))
+        return Solution("optimal", objective, values, np.array(found.row_dual) / self._scale)
+
+
+def solve(program: LinearProgram, **options: object) -> Solution:
+    """Solve once. `options` are those of HiGHS."""
+    report("Solving the LP", f"{program.size.variables:,} variables, {program.size.constraints:,} constraints")
+    return Solver(program, **options).solve()

@@ -1,0 +1,127 @@
+"""The symmetries of a model, as colourings: by colour passing, by k-WL, or by its orbits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.lifting.colourings import FactorClasses, TupleColours
+from liftlab.core.limits import TUPLES
+from liftlab.core.models.arrays import classify_tables
+from liftlab.core.models.model import FactorGraph
+from liftlab.core.progress import report
+from liftlab.core.symmetry.automorphisms import automorphism_group, generators
+from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.partition import classify, in_order_of_appearance
+from liftlab.core.symmetry.structure import Structure
+from liftlab.core.symmetry.weisfeiler_leman import check_tuples, stable_tuple_colours
+
+
+def own_colours(model: FactorGraph) -> Ints:
+    """Variables start alike if they have the same states, unary table and evidence."""
+    return classify(classify_tables(model.fields), model.states)
+
+
+def structure_of(model: FactorGraph, pairs_as_nodes: bool = False) -> Structure:
+    """The variables, then a node for each larger factor. A pair factor is a link, labelled by its table."""
+    colours, nodes = [own_colours(model)], len(model)
+    links: list[tuple[Ints, Ints, Ints]] = [(np.empty(0, np.int64),) * 3]
+    directed = not pairs_as_nodes and any(group.arity == 2 and group.roles.any() for group in model.factors)
+    first = len(model)
+    for group in model.factors:
+        tables, first = first + group.table_of, first + len(group.tables)
+        if group.arity == 2 and not pairs_as_nodes:
+            links.append((group.scopes[:, 0], group.scopes[:, 1], tables))
+            if directed:
+                both_ways = group.roles[group.table_of, 1] == 0
+                links.append((group.scopes[both_ways, 1], group.scopes[both_ways, 0], tables[both_ways]))
+        else:
+            own = (nodes + np.arange(len(group))).repeat(group.arity)
+            links.append((own, group.scopes.ravel(), group.roles[group.table_of].ravel()))
+            colours.append(tables)
+            nodes += len(group)
+    tails, heads, labels = (np.concatenate(column) for column in zip(*links, strict=True))
+    return Structure.of(np.concatenate(colours), tails, heads, labels, directed)
+
+
+def no_classes(model: FactorGraph) -> FactorClasses:
+    return FactorClasses(model, np.arange(len(model)), tuple(np.arange(len(group)) for group in model.factors))
+
+
+def colour_passing(model: FactorGraph) -> FactorClasses:
+    """The coarsest equitable partition of the factor graph."""
+    variables = colour_refinement(structure_of(model)).colours[: len(model)]
+    return _factor_classes(model, variables, [group.table_of for group in model.factors])
+
+
+def factor_orbits(model: FactorGraph) -> FactorClasses:
+    orbits = automorphism_group(structure_of(model, pairs_as_nodes=True)).orbits
+    variables, *factors = np.split(orbits, np.cumsum([len(model), *map(len, model.factors)])[:-1])
+    return _factor_classes(model, variables, factors)
+
+
+def classes_under(model: FactorGraph, colours: TupleColours) -> FactorClasses:
+    """The classes that colours of pairs, stable under 2-WL, give the factor graph."""
+    pairs = [np.sort([colours.tensor[*g.scopes.T[order]] for order in ([0, 1], [1, 0])], axis=0) for g in model.factors]
+    return _factor_classes(model, colours.variables, [classify(*both) for both in pairs])
+
+
+def _factor_classes(model: FactorGraph, variables: Ints, kinds: Sequence[Ints]) -> FactorClasses:
+    """Factors are alike if they are of one kind, and have alike variables in each role."""
+    variables = in_order_of_appearance(classify(variables))
+    count, factors = int(variables.max()) + 1, []
+    for group, kind in zip(model.factors, kinds, strict=True):
+        places = variables[group.scopes] + (group.roles * count).take(group.table_of, axis=0)
+        columns = (np.minimum(*places.T), np.maximum(*places.T)) if group.arity == 2 else np.sort(places).T
+        factors.append(classify(kind, *columns))
+    return FactorClasses(model, variables, tuple(factors))
+
+
+def pair_colours(model: FactorGraph, variables: Ints) -> Ints:
+    """The variables' colours on the diagonal. Elsewhere: 0, or which table joins the two, and which way round."""
+    check_tuples(len(model), 2)
+    matrix, first = np.zeros((len(model),) * 2, np.int64), 2
+    matrix[*model.edges.T] = matrix[*model.edges.T[::-1]] = 1
+    for group in model.factors:
+        if group.arity == 2:
+            matrix[*group.scopes.T] = first + 2 * group.table_of
+            matrix[*group.scopes.T[::-1]] = first + 2 * group.table_of + group.roles[group.table_of, 1]
+            first += 2 * len(group.tables)
+    np.fill_diagonal(matrix, variables)
+    return matrix
+
+
+def wl_colours(pairs: Ints, dimension: int, longest: int) -> TupleColours:
+    """Colours by k-WL. Below 2 dimensions nothing is refined here: a pair is read from the matrix and its two ends."""
+    if dimension >= 2:
+        return TupleColours(stable_tuple_colours(pairs, dimension), longest)
+    n, ends = len(pairs), pairs.diagonal()
+    types = classify((2 * pairs + np.eye(n, dtype=np.int64)).ravel(), ends.repeat(n), np.tile(ends, n))
+    return TupleColours(types.reshape(n, n), longest)
+
+
+def symmetry_generators(model: FactorGraph) -> Ints:
+    """Permutations of the variables that generate the model's automorphisms."""
+    report("Searching for automorphisms")
+    return generators(structure_of(model))[:, : len(model)]
+
+
+def tuple_orbits(permutations: Ints, length: int) -> TupleColours:
+    n = permutations.shape[1]
+    TUPLES.check(n**length, f"Finding the orbits of {length}-tuples of {n:,} variables")
+    orbits = np.arange(n**length).reshape((n,) * length)
+    for done, permutation in enumerate(permutations):
+        report("Orbits of tuples", fraction=done / len(permutations))
+        orbits = _joined(orbits, orbits[np.ix_(*[permutation] * length)])
+    return TupleColours(orbits, length)
+
+
+def _joined(classes: Ints, others: Ints) -> Ints:
+    """Merge the two classes that each item has."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    moved, count = classes != others, int(classes.max()) + 1
+    links = coo_array((np.ones(moved.sum(), np.bool_), (classes[moved], others[moved])), shape=(count, count))
+    joined: Ints = connected_components(links, directed=False)[1][classes]
+    return joined

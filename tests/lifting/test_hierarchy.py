@@ -1,0 +1,170 @@
+import math
+from itertools import combinations, pairwise
+
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from liftlab.core import InputError, LimitError, lift
+from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.graphs.read import as_graph
+from liftlab.core.lifting import exact, hierarchy
+from liftlab.core.lifting.colourings import GROUND
+from liftlab.core.lifting.cycles import tighten
+from liftlab.core.lifting.highs import SolverError, solve
+from liftlab.core.lifting.partitions import colouring_for, ground_relaxation, methods_for
+from liftlab.core.lifting.program import certify
+from liftlab.core.lifting.regions import ground_size
+from liftlab.core.lifting.symmetries import symmetry_generators
+from liftlab.core.models.builders import ising, smokers
+from tests.lifting.reference import BINARY, GENERAL, MANY_STATES, Plain, enumerated, relaxed, symmetric_models
+
+
+def agrees(result, value):
+    if value is None:
+        return result.status == "infeasible" and result.objective is None
+    return result.certified and result.objective == pytest.approx(value, abs=1e-6)
+
+
+@given(st.one_of(BINARY, MANY_STATES, GENERAL))
+@settings(max_examples=60)
+def test_lifted_equals_ground_at_every_level_and_levels_descend(plain):
+    model, values = plain.model(), []
+    for level in (0, 1, 2):
+        values.append(relaxed(plain, level))
+        assert agrees(lift(model, level=level, ground=True), values[-1])
+        for method in methods_for(model, level):
+            assert agrees(lift(model, level=level, partition=method, whole=True), values[-1]), (level, method)
+    values.append(enumerated(plain))
+    assert agrees(lift(model, level="exact"), values[-1])
+    for looser, tighter in pairwise(values):
+        assert tighter is None or looser >= tighter - 1e-7
+
+
+@given(symmetric_models(arities=(2,), sizes=(5, 7)))
+def test_generated_cycles_and_triples_reach_level_one(plain):
+    model, value = plain.model(), relaxed(plain, 1)
+    for method in methods_for(model, "cycle"):
+        assert agrees(lift(model, level="cycle", partition=method), value)
+    for colouring in (GROUND, colouring_for(model, 1, "wl")[0], colouring_for(model, 1, "lp")[0]):
+        assert tighten(model, colouring, triples=True).solution.objective == pytest.approx(value, abs=1e-6)
+
+
+@given(st.one_of(BINARY, GENERAL))
+def test_search_pruned_by_orbits_equals_enumeration(plain):
+    model = plain.model()
+    found = exact.search(model, symmetry_generators(model))
+    assert (None if found is None else plain.score(found)) == pytest.approx(enumerated(plain))
+
+
+@given(st.one_of(BINARY, MANY_STATES), st.integers(0, 2))
+def test_counts_and_class_certificates_match_the_ground_lp(plain, level):
+    model = plain.model()
+    assert ground_size(model, level) == ground_relaxation(model, level).program.size
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hierarchy, "CHECKED_IN_FULL", -1)
+        assert agrees(lift(model, level=level, whole=True), relaxed(plain, level))
+
+
+@given(st.one_of(BINARY, GENERAL))
+def test_a_decoded_assignment_has_its_score_and_gap(plain):
+    result = lift(plain.model())
+    if result.gap is not None:
+        assert plain.score(result.beliefs.assignment) == pytest.approx(result.objective - result.gap, abs=1e-6)
+        assert result.beliefs.probabilities.sum(axis=1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("graph", "variables", "values"), [("frucht", 456, (0, -4.4, -5.4)), ("mckay", 208, (-3.1, -4.7, -4.7))]
+)
+@pytest.mark.parametrize("ground", [False, True])
+def test_smokers_as_in_the_paper(graph, variables, values, ground):
+    model = smokers(named_graph(graph))
+    results = [lift(model, level=level, ground=ground) for level in (0, 1, "exact")]
+    assert all(map(agrees, results, values))
+    assert results[0].ground.variables == variables
+    assert results[1].ground.variables == sum(math.comb(len(model), size) for size in (1, 2, 3))
+    assert results[1].used.variables < 2_000
+
+
+def test_an_assignment_at_the_bound_of_level_one_settles_level_two():
+    model = ising(named_graph("frucht"), -1)
+    short, whole = lift(model, level=2), lift(model, level=2, whole=True)
+    assert agrees(short, whole.objective) and short.used.constraints < whole.used.constraints
+    assert short.ground == whole.ground
+
+
+def test_a_level_with_a_billion_ground_rows_is_counted_and_solved():
+    result = lift(ising(as_graph(nx.complete_graph(1000)), -1), level=1)
+    assert result.ground.constraints == 7 * math.comb(1000, 3) + 3 * math.comb(1000, 2) > 10**9
+    assert result.lifted.variables == 3
+    assert agrees(result, math.comb(1000, 2) / 3)
+
+
+def test_larger_factors_need_more_than_the_classes_of_faces():
+    lines = [tuple((start + step) % 7 for step in (0, 1, 3)) for start in range(7)]
+    odd = np.indices((2, 2, 2)).sum(axis=0) % 2.0
+    plain = Plain([2] * 7, [(line, odd) for line in lines] + [(tuple(-v % 7 for v in line), 1 - odd) for line in lines])
+    assert agrees(lift(plain.model(), level=1), relaxed(plain, 1))
+
+
+def test_large_factors_agree_on_a_wide_overlap():
+    odd = np.indices((2,) * 5)[:4].sum(axis=0) % 2.0
+    plain = Plain([2] * 6, [((0, 1, 2, 3, 4), odd), ((0, 1, 2, 3, 5), 1 - odd)])
+    assert agrees(lift(plain.model()), 2) and agrees(lift(plain.model(), level=1), 1)
+
+
+def test_exact_map_on_a_wide_symmetric_model():
+    result = lift(ising(as_graph(nx.complete_graph(40)), -1), level="exact")
+    assert agrees(result, 20) and "pruned by orbits" in result.certificate.basis
+
+
+def test_ties_are_told_from_a_gap():
+    tied, frustrated = lift(nx.cycle_graph(6)), lift(ising(as_graph(nx.cycle_graph(3)), -1))
+    assert tied.gap == 0 and not any("tie" in note for note in frustrated.notes)
+    assert frustrated.gap == pytest.approx(2)
+    assert "tie" in lift(ising(as_graph(nx.cycle_graph(6)), -1)).notes[0]
+
+
+def test_tiny_weights_are_not_lost_in_the_solver_tolerance():
+    assert lift(ising(named_graph("frucht"), -1e-10), level=1).objective == pytest.approx(12e-10, rel=1e-6, abs=0)
+
+
+def test_a_certificate_rejects_wrong_points():
+    program = ground_relaxation(ising(named_graph("mckay"), -1), 0).program
+    best = solve(program)
+    assert certify(program, best.values, best.duals, "").holds
+    assert not certify(program, best.values * 0, best.duals, "").holds
+    assert not certify(program, best.values * 2, best.duals * 2, "").holds
+    assert not certify(program, best.values, best.duals * 0, "").holds
+
+
+def test_a_solver_that_stops_early_gives_no_answer():
+    program = ground_relaxation(ising(named_graph("frucht"), -1), 1).program
+    with pytest.raises(SolverError, match="without an answer"):
+        solve(program, simplex_iteration_limit=1, presolve="off")
+
+
+def test_refusals_name_their_cause():
+    with pytest.raises(InputError, match="binary pairwise"):
+        lift(smokers(named_graph("mckay"), three_atom=True), level="cycle")
+    with pytest.raises(InputError, match="not valid"):
+        lift(nx.path_graph(3), level="cycle", partition="lp")
+    with pytest.raises(InputError, match="cycle or exact"):
+        lift(nx.path_graph(3), level=-1)
+    with pytest.raises(LimitError, match="lp-entries"):
+        lift(smokers(named_graph("frucht")), level=2)
+
+
+def test_a_model_without_factors():
+    for level in (0, 1, "cycle", "exact"):
+        assert agrees(lift(ising(as_graph(nx.empty_graph(3)), field=0.5), level=level), 1.5)
+
+
+def test_k5_needs_level_three():
+    graph = as_graph(nx.Graph(combinations(range(5), 2)))
+    assert [lift(ising(graph, -1), level=level).objective for level in range(4)] == pytest.approx(
+        [10, 10 / 3, 10 / 3, 2]
+    )
