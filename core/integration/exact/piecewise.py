@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.expressions import Expr
@@ -100,6 +100,18 @@ class Piecewise:
             return other if self.polynomials == [UNIT] else self
         return self._with(other, operator.mul)
 
+    def primitive_part(self) -> tuple[fmpq, "Piecewise"]:
+        """A positive number, and a function with coprime whole coefficients, whose product this is."""
+        common, content = fmpz(1), fmpz(0)
+        for polynomial in self.polynomials:
+            common = common.lcm(polynomial.denom())
+        whole = [polynomial.numer() * (common // polynomial.denom()) for polynomial in self.polynomials]
+        for polynomial in whole:
+            for coefficient in polynomial.coeffs() if content != 1 else ():
+                content = content.gcd(coefficient)
+        content = content or fmpz(1)
+        return fmpq(content, common), Piecewise(self.breaks, [fmpq_poly(p / content) for p in whole], self.budget)
+
     def _area(self, start: fmpq, end: fmpq, polynomial: fmpq_poly) -> fmpq:
         self.budget.spend(3 * _cost(polynomial))
         primitive = polynomial.integral()
@@ -149,4 +161,7 @@ class Tail:
 
 def _cost(polynomial: fmpq_poly) -> float:
     """About the microseconds that it takes to make a polynomial of this size."""
-    return float(3 + polynomial.length() * (0.3 + (polynomial.denom().bit_length() / 1500) ** 1.3))
+    if not polynomial:
+        return 3
+    above, below = polynomial.numer().height_bits() / 4000, polynomial.denom().bit_length() / 1000
+    return float(3 + polynomial.length() * (0.3 + above * (1 + below)))

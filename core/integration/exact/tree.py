@@ -4,8 +4,7 @@ Arithmetic Constraints via Message Passing".
 
 import operator
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
@@ -38,16 +37,21 @@ class _Products:
 
 
 class TreeSolver:
-    """Sends the messages towards the roots at once, and those away from them as they are asked for."""
+    """Sends the messages towards the roots at once, and those away from them as they are asked for.
+
+    A message is kept with whole coefficients, apart from its scale. Otherwise nearly all the time goes into cancelling
+    fractions whose denominators have thousands of digits.
+    """
 
     def __init__(self, model: Model, budget: Budget) -> None:
         self.model, self.budget = model, budget
         self.parents = centred_forest(model.neighbours)
         self.messages: dict[tuple[str, str], Piecewise] = {}
         """By sender and receiver, in the order in which they were sent."""
+        self._scales: dict[tuple[str, str], fmpq] = {}
+        """What each message was divided by, on top of the scales of the messages that it came from."""
         self._children = {name: [n for n in model.neighbours[name] if n != up] for name, up in self.parents.items()}
         self._below: dict[str, _Products] = {}
-        self._beliefs: dict[str, Piecewise] = {}
         self._edges: dict[tuple[str, str], Guarded] = {}
         for name, parent in reversed(self.parents.items()):
             own = self._unary(name, model.by_scope.get((name,), ()))
@@ -55,31 +59,40 @@ class TreeSolver:
             if parent is not None:
                 self._send(name, parent, self._below[name].whole)
         self._totals = {name: self._below[name].whole.integral for name, up in self.parents.items() if up is None}
-
-    @cached_property
-    def z(self) -> fmpq:
-        constants = [Piecewise.of(f.lowered, (ZERO, ONE), self.budget) for f in self.model.by_scope.get((), ())]
-        return balanced(operator.mul, [ONE, *self._totals.values(), *(constant.integral for constant in constants)])
+        """The integral of each variable's product of messages, once it has them all."""
+        constants = [Piecewise.of(f.lowered, (ZERO, ONE), budget).integral for f in model.by_scope.get((), ())]
+        self.z: fmpq = balanced(operator.mul, [ONE, *self._totals.values(), *self._scales.values(), *constants])
 
     def marginal(self, name: str) -> tuple[Piecewise, fmpq]:
-        """The variable's marginal, and its integral."""
-        if name not in self._beliefs:
-            self._beliefs[name] = self._below[name].whole * self._from_above(name)
-        return self._beliefs[name], self._totals[path_up(self.parents, name)[-1]]
+        """A function proportional to the variable's marginal, and its integral."""
+        return self._below[name].whole * self._from_above(name), self._totals[name]
+
+    def all_messages(self) -> Iterator[tuple[str, str, fmpq, Piecewise]]:
+        """Both sweeps: each message's sender and receiver, and a number and a function whose product it is."""
+        for name in self.parents:
+            self._from_above(name)
+        scales: dict[tuple[str, str], fmpq] = {}
+        received = dict.fromkeys(self.parents, ONE)
+        for (sender, receiver), message in self.messages.items():
+            scale = self._scales[sender, receiver] * received[sender] / scales.get((receiver, sender), ONE)
+            scales[sender, receiver] = scale
+            received[receiver] *= scale
+            yield sender, receiver, scale, message
 
     def covers(self, scope: Sequence[str]) -> bool:
         return len(scope) == 1 or (len(scope) == 2 and scope[1] in self.model.neighbours[scope[0]])
 
     def probability(self, query: Factor) -> fmpq:
-        """Of a formula on one variable, or on the ends of one edge."""
+        """Of a formula on one variable, or on the ends of one edge. The lower one sends its message again."""
+        child = next((name for name in query.scope if self.parents[name] in query.scope), query.scope[0])
+        parent, incoming = self.parents[child], self._below[child].whole
         if len(query.scope) == 1:
-            belief, total = self.marginal(query.scope[0])
-            return (belief * self._unary(query.scope[0], [query])).integral / total
-        a, b = query.scope
-        child, parent = (a, b) if self.parents[a] == b else (b, a)
+            incoming *= self._unary(child, [query])
+        if parent is None:
+            return incoming.integral / self._totals[child]
         edge = self._edge(child, parent)
-        message = self._transfer(edge * edge.space.function(query.lowered), self._below[child].whole)
-        return (message * self._beside(child, parent)).integral / self._totals[path_up(self.parents, parent)[-1]]
+        message = self._transfer(edge * edge.space.function(query.lowered) if query.scope[1:] else edge, incoming)
+        return (message * self._beside(child, parent)).integral / self._scales[child, parent] / self._totals[parent]
 
     def _unary(self, name: str, factors: Iterable[Factor]) -> Piecewise:
         span = self.model.box[name]
@@ -95,6 +108,9 @@ class TreeSolver:
             for above, child in pairwise(path[::-1]):
                 if (above, child) not in self.messages:
                     self._send(above, child, self._beside(child, above))
+                    self._totals[child] = self._totals[above] * (
+                        self._scales[child, above] / self._scales[above, child]
+                    )
         return self.messages[parent, name]
 
     def _beside(self, child: str, parent: str) -> Piecewise:
@@ -110,7 +126,8 @@ class TreeSolver:
 
     def _send(self, sender: str, receiver: str, incoming: Piecewise) -> None:
         self.budget.where = f"after {len(self.messages):,} messages"
-        self.messages[sender, receiver] = self._transfer(self._edge(sender, receiver), incoming)
+        message = self._transfer(self._edge(sender, receiver), incoming)
+        self._scales[sender, receiver], self.messages[sender, receiver] = message.primitive_part()
 
     def _transfer(self, edge: Guarded, incoming: Piecewise) -> Piecewise:
         """y ↦ ∫ edge(x, y) · incoming(x) dx.
