@@ -49,6 +49,9 @@ class Refinement:
     def index(self, nodes: Sequence[int]) -> int:
         return int(self.indices(nodes))
 
+    def nodes_first(self, classes: Ints | int) -> Ints:
+        return nodes_first(self.tuples, [self.graph.n], self.k, classes)
+
     def to_dict(self) -> dict[str, object]:
         return {
             "nodes": self.graph.n,
@@ -88,11 +91,22 @@ def refine_together(graphs: Sequence[Graph], k: int) -> History:
 
 def node_history(tuples: History, sizes: Sequence[int], k: int) -> History:
     """The part of `refine_together`'s answer that is about the nodes, for graphs of these sizes."""
+    return tuples if k == 1 else tuples.restricted(_diagonals(sizes, k))
+
+
+def nodes_first(tuples: History, sizes: Sequence[int], k: int, classes: Ints | int) -> Ints:
+    """Other numbers for classes of tuples: (v, …, v) gets that of v in `node_history`, and all others come after."""
     if k == 1:
-        return tuples
+        return np.asarray(classes)
+    own = np.unique(tuples.colours[_diagonals(sizes, k)])
+    below = np.searchsorted(own, classes)
+    return np.where(own.take(below, mode="clip") == classes, below, classes + len(own) - below)
+
+
+def _diagonals(sizes: Sequence[int], k: int) -> Ints:
     starts = np.cumsum([0] + [n**k for n in sizes[:-1]])
-    diagonals = [start + np.arange(n) * sum(n**j for j in range(k)) for start, n in zip(starts, sizes, strict=True)]
-    return tuples.restricted(np.concatenate(diagonals))
+    steps = [sum(n**place for place in range(k)) for n in sizes]
+    return np.concatenate([start + step * np.arange(n) for start, step, n in zip(starts, steps, sizes, strict=True)])
 
 
 def first_imbalance(history: History, cut: int) -> int | None:

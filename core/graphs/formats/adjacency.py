@@ -69,11 +69,11 @@ def read_adjacency(source: Source, separator: str | None, sample: list[Row], dir
         return None
     table = [row for row in rows(source, separator) if row.line >= top]
     side = [row.cells[0] for row in table[1:]]
-    if len(first) - len(side) in (0, 1) and sorted(titles := first[-len(side) :]) == sorted(side) and len(side) > 1:
-        if len(set(side)) == len(side) and (len(first) == len(side) or not is_number(first[0])):
-            body = {row.cells[0]: Row(row.line, row.cells[1:]) for row in table[1:]}
-            if len(first) > len(side) or len(second) > len(first):
-                return _filled(source, separator, titles, [body[title] for title in titles], directed)
+    titles, body = first[-len(side) :], {row.cells[0]: Row(row.line, row.cells[1:]) for row in table[1:]}
+    # The corner above the rows' names is a word or an empty cell, or is left out, as R writes it.
+    cornered = not is_number(first[0]) if len(first) > len(side) else len(second) > len(first)
+    if cornered and len(first) - len(side) in (0, 1) and sorted(titles) == sorted(body) and len(side) == len(body) > 1:
+        return _filled(source, separator, titles, [body[title] for title in titles], directed)
     if len(first) == len(side) and _is_square(table[1:]) and len(set(first)) == len(first):
         return _filled(source, separator, first, table[1:], directed)
     if len(first) == len(table) and _is_square(table):

@@ -1,0 +1,1 @@
+"""The Refinement lab: Weisfeiler–Leman on any graph."""

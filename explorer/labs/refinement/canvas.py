@@ -1,0 +1,84 @@
+"""The user's graph on the canvas, as most views show it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+import streamlit as st
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.fields import GRAPH, GraphFields
+from liftlab.explorer.labs.graph_input.scene import edit_handler, scene_of
+from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
+from liftlab.explorer.labs.refinement.fields import NODE, ROUND
+from liftlab.explorer.labs.refinement.work.shared import Picture
+from liftlab.explorer.state.fields import Step
+from liftlab.explorer.views.controls import text_input
+from liftlab.explorer.views.graph import Edit, Frame, graph_view
+from liftlab.explorer.views.text import note
+
+
+def centre(spec: GraphSpec) -> str:
+    """The node round which a large graph is drawn. A small one needs none, so a click on it computes nothing."""
+    return "" if compute(outline, spec).drawable else NODE.value
+
+
+def toggle_node(name: str) -> None:
+    NODE.set("" if name == NODE.value else name)
+
+
+def class_frames(picture: Picture, frames: Sequence[Ints]) -> list[Frame]:
+    """Each node in its class's colour, with the class of the chosen node lit."""
+    chosen = picture.drawing.graph.numbers.get(NODE.value)
+    if not picture.whole:
+        return [Frame(classes, ringed=[0]) for classes in frames]
+    if chosen is None:
+        return [Frame(classes) for classes in frames]
+    return [Frame(classes, lit=np.flatnonzero(classes == classes[chosen]), ringed=[chosen]) for classes in frames]
+
+
+def canvas(
+    key: str,
+    picture: Picture,
+    frames: Sequence[Frame],
+    *,
+    follows: Step | None = None,
+    height: float = 1.0,
+    on_name: Callable[[str], None] | None = toggle_node,
+    edits: GraphFields | None = None,
+) -> None:
+    """Draw the picture. With `edits` it can be edited, and then goes to its last round to show what follows."""
+    names, record = picture.drawing.graph.names, edit_handler(picture.drawing, edits or GRAPH)
+
+    def edit(change: Edit) -> None:
+        record(change)
+        ROUND.set(Step.LAST)
+
+    graph_view(
+        key,
+        scene_of(picture.drawing, frames),
+        follows=follows,
+        height=height,
+        on_node=(lambda node: on_name(names[node])) if on_name else None,
+        on_background=NODE.reset if on_name is toggle_node and picture.whole else None,
+        on_edit=edit if edits and picture.whole else None,
+    )
+
+
+def surroundings_control(picture: Picture) -> None:
+    if not picture.whole:
+        names = picture.drawing.graph.names
+        with st.sidebar:
+            text_input("Surroundings of the node", NODE, placeholder=names[0])
+            stranger = "The graph has no node of that name. " if NODE.value not in ("", names[0]) else ""
+            note(
+                f"{stranger}The canvas shows the {len(names)} nodes nearest to {names[0]}. Click one to go on.", "quiet"
+            )
+
+
+def round_labels(played: Sequence[int]) -> list[str]:
+    return [f"Round {round_:,}" for round_ in played]
+
+
+def tuples_noun(k: int) -> str:
+    return {1: "node", 2: "pair", 3: "triple"}.get(k, f"{k}-tuple")

@@ -1,0 +1,67 @@
+"""The computed values that lessons quote and check, for the graph and the k that are set."""
+
+from collections.abc import Callable
+
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.fields import GRAPH
+from liftlab.explorer.labs.graph_input.work import outline
+from liftlab.explorer.labs.refinement import hierarchy, rounds, tuples, why
+from liftlab.explorer.labs.refinement.fields import OTHER, ROUND, SEND, dimension
+from liftlab.explorer.labs.refinement.work import classes, matrices, two_graphs
+
+
+def _rounds() -> classes.Rounds:
+    return rounds.result(GRAPH.spec, dimension())
+
+
+def _ladder() -> classes.Ladder:
+    return hierarchy.result(GRAPH.spec, dimension())
+
+
+def _classes_now() -> int:
+    counts = _rounds().node_counts
+    return counts[ROUND.within(len(counts))]
+
+
+def _cell_class_size() -> int | None:
+    found = tuples.result(GRAPH.spec, max(dimension(), 2))
+    matrix, cell = found.matrices[ROUND.within(len(found.played))], tuples.chosen_cell(found)
+    return None if cell is None else int((matrix == matrix[cell]).sum())
+
+
+def _separating_round() -> int | None:
+    return compute(two_graphs.side_by_side, GRAPH.spec, OTHER.spec, dimension()).round
+
+
+def _most_sent() -> float | None:
+    found = compute(matrices.aut_lp, GRAPH.spec, SEND.value)
+    return None if found.x is None or found.sent is None else float(found.x[found.sent])
+
+
+FACTS: dict[str, Callable[[], object]] = {
+    "nodes": lambda: compute(outline, GRAPH.spec).n,
+    "rounds": lambda: _rounds().played[-1],
+    "node_classes": lambda: _rounds().node_counts[-1],
+    "tuple_classes": lambda: _rounds().tuple_counts[-1],
+    "classes_now": _classes_now,
+    "largest_class": lambda: _rounds().classes[0].size,
+    "cell_class_size": _cell_class_size,
+    "parting_round": lambda: why.result(GRAPH.spec, dimension()).reason.round,
+    "they_part": lambda: why.result(GRAPH.spec, dimension()).reason.round is not None,
+    "distinguished": lambda: _separating_round() is not None,
+    "separating_round": _separating_round,
+    "smallest_k": lambda: compute(two_graphs.verdict, GRAPH.spec, OTHER.spec, dimension()).smallest_k,
+    "isomorphic": lambda: compute(two_graphs.verdict, GRAPH.spec, OTHER.spec, dimension()).isomorphic,
+    "orbits": lambda: _ladder().counts[-1],
+    "group_order": lambda: _ladder().order,
+    "orbits_reached_at": lambda: _ladder().reached,
+    "first_entry_of_x": lambda: float(compute(matrices.commuting, GRAPH.spec, dimension()).x[0, 0]),
+    "aut_lp_variables": lambda: compute(matrices.aut_lp, GRAPH.spec, SEND.value).solution.variables,
+    "aut_lp_is_permutation": lambda: compute(matrices.aut_lp, GRAPH.spec, SEND.value).solution.integral,
+    "most_sent": _most_sent,
+    "iso_lp_feasible": lambda: compute(matrices.iso_lp, GRAPH.spec, OTHER.spec).x is not None,
+    "eq4_constraints": lambda: sum(
+        level.constraints for level in compute(matrices.eq4, GRAPH.spec, dimension()).levels
+    ),
+    "eq4_holds": lambda: all(level.holds for level in compute(matrices.eq4, GRAPH.spec, dimension()).levels),
+}

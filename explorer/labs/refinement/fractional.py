@@ -1,0 +1,124 @@
+"""The views of fractional automorphisms: a partition's matrix, AUT-LP, ISO-LP, and the paper's Eq. 4."""
+
+import numpy as np
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.symmetry.sherali_adams import TOLERANCE
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement.compare import pick_second
+from liftlab.explorer.labs.refinement.fields import FRACTIONAL, SEND
+from liftlab.explorer.labs.refinement.work import matrices
+from liftlab.explorer.views.controls import segments
+from liftlab.explorer.views.graph import Frame
+from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import Tile, note, number, tiles
+
+HEIGHT = 0.95
+
+
+def show(spec: GraphSpec, k: int) -> None:
+    parts = {"matrix": "XA = AX", "aut-lp": "AUT-LP", "iso-lp": "ISO-LP", "eq4": "k-AUT-LP"}
+    part = segments("_Part", FRACTIONAL, parts)
+    {"matrix": _matrix, "aut-lp": _aut_lp, "iso-lp": _iso_lp, "eq4": _eq4}[part](spec, k)
+
+
+def _axis(ordering: matrices.Ordering, title: str = "") -> Axis:
+    return Axis(title, ordering.names, ordering.classes, np.flatnonzero(np.diff(ordering.classes)) + 1)
+
+
+def _matrix(spec: GraphSpec, k: int) -> None:
+    found = compute(matrices.commuting, spec, k)
+    axis = _axis(found.ordering)
+    for column, title, matrix in zip(st.columns(3), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
+        with column:
+            heatmap(f"matrix-{title}", [matrix], rows=axis, columns=axis, title=title, height=0.72)
+    holds = found.violation < TOLERANCE
+    left, right = st.columns([2, 3], vertical_alignment="center")
+    with left:
+        tiles([Tile("XA = AX", holds), Tile("Largest error", round(found.violation, 18))])
+    with right:
+        labels = " Here A numbers the kinds of link, and the check was made for each kind." if found.labelled else ""
+        note(
+            f"X spreads each node evenly over its class under {k}-WL, so its rows and columns add up to 1. It commutes "
+            f"with the adjacency matrix A because the partition is equitable: it is a fractional automorphism.{labels}"
+        )
+
+
+def _aut_lp(spec: GraphSpec, _k: int) -> None:
+    found = compute(matrices.aut_lp, spec, SEND.value)
+    assert found.x is not None  # the identity is always feasible
+    names = found.rows.names
+
+    def send(row: int, column: int) -> None:
+        SEND.set(None if (row, column) == found.sent else (names[row], names[column]))
+
+    left, right = st.columns([3, 2])
+    with left:
+        axes = _axis(found.rows, "from"), _axis(found.columns, "to")
+        marked = [found.sent] if found.sent else []
+        heatmap("aut-lp", [found.x], rows=axes[0], columns=axes[1], marked=marked, height=HEIGHT, on_cell=send)
+    with right:
+        if found.sent:
+            value = float(found.x[found.sent])
+            goal = f"that sends most of node {names[found.sent[0]]} to node {names[found.sent[1]]}: {number(value)}"
+            optimum = Tile("Most that can be sent", value)
+        else:
+            goal, optimum = "with the least on its diagonal", Tile("Least trace", round(float(found.x.trace()), 6))
+        _sizes(found)
+        tiles([optimum, Tile("A permutation", found.solution.integral)])
+        note(f"AUT-LP holds all doubly stochastic X with XA = AX. The solver found a vertex {goal}.")
+        note("Click a cell to make it as large as it can be. It rises above 0 only within a class of 1-WL.", "quiet")
+
+
+def _iso_lp(spec: GraphSpec, _k: int) -> None:
+    found = compute(matrices.iso_lp, spec, pick_second())
+    left, right = st.columns([3, 2])
+    with left:
+        x = np.zeros((len(found.rows.names), len(found.columns.names))) if found.x is None else found.x
+        axes = _axis(found.rows, "first graph"), _axis(found.columns, "second graph")
+        title = "There is no such X" if found.x is None else ""
+        heatmap("iso-lp", [x], rows=axes[0], columns=axes[1], title=title, height=HEIGHT)
+    with right:
+        _sizes(found)
+        tiles([Tile("Feasible", found.x is not None), Tile("A permutation", found.solution.integral)])
+        note(
+            "ISO-LP asks for a doubly stochastic X with AX = XB, for the adjacency matrices A and B of two graphs. "
+            "There is one just when colour refinement cannot tell them apart."
+        )
+
+
+def _sizes(found: matrices.Solved) -> None:
+    tiles([Tile("Variables", found.solution.variables), Tile("Constraints", found.solution.constraints)])
+
+
+def _eq4(spec: GraphSpec, k: int) -> None:
+    found = compute(matrices.eq4, spec, k)
+    left, right = st.columns(2)
+    with left:
+        frame = Frame(found.colours)
+        if found.obstacle_nodes:
+            ends = [[found.picture.places((node,)) for node in nodes] for nodes in found.obstacle_nodes]
+            arcs = [(u[0], v[0], 5) for u, v in zip(*ends, strict=True) if u and v and u != v]
+            frame = Frame(found.colours, ringed=[place for end in ends[0] + ends[1] for place in end], links=arcs)
+        canvas.canvas("eq4-graph", found.picture, [frame], height=HEIGHT, on_name=None)
+    with right:
+        note(
+            f"Eq. 4 gives a map of up to {counted(k, 'node')} the value 1/|W| if {k}-WL puts both its sides in "
+            "one class W, and else 0. Each map q brings constraints of k-AUT-LP on its extensions by one pair."
+        )
+        rows = [(level.size, level.constraints, round(level.violation, 18), level.holds) for level in found.levels]
+        table("eq4", ["Pairs in q", "Constraints", "Largest error", "All hold"], rows)
+        printed = f"The paper claims them for {counted(k, 'pair')} too"
+        if found.obstacle:
+            ours, theirs = found.obstacle
+            note(
+                f"{printed}, but here that fails. The map {ours} ↦ {theirs} has a positive value, and no fractional "
+                "automorphism extends it: with its two sides marked, colour refinement tells the graphs apart.",
+                "warning",
+            )
+        else:
+            note(f"{printed}. Nothing against that was found here, but it fails on the Frucht graph at k = 1.", "quiet")

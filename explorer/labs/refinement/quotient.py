@@ -1,0 +1,61 @@
+"""The view of the quotient graph beside the graph."""
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.fields import GRAPH
+from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement.fields import NODE
+from liftlab.explorer.labs.refinement.work import classes
+from liftlab.explorer.views.graph import Frame, Scene, graph_view
+from liftlab.explorer.views.table import Swatch, table
+from liftlab.explorer.views.text import note
+
+LABELLED_ARCS = 70
+
+
+def show(spec: GraphSpec, k: int) -> None:
+    found = compute(classes.quotient_view, spec, k, canvas.centre(spec))
+    left, right = st.columns(2)
+    with left:
+        canvas.canvas("quotient-graph", found.picture, canvas.class_frames(found.picture, [found.colours]), edits=GRAPH)
+    with right:
+        graph_view(
+            "quotient",
+            _scene(found),
+            on_node=lambda node: canvas.toggle_node(found.classes[node].first),
+            on_background=NODE.reset if found.picture.whole else None,
+        )
+    shown = len(found.classes)
+    part = f"the {shown} largest of {found.count:,} classes" if shown < found.count else counted(shown, "class")
+    meaning = "An arc says how many neighbours each node of one class has in the other."
+    note(f"The quotient by {k}-WL's equitable partition, on {part}. {meaning}")
+    rows = [(Swatch(arc.tail), arc.count, Swatch(arc.head), arc.link) for arc in found.arcs]
+    table("quotient-arcs", ["Each node of class", "has so many neighbours", "in class", "linked by"], rows)
+    canvas.surroundings_control(found.picture)
+
+
+def _scene(found: classes.QuotientView) -> Scene:
+    drawing, numbers = found.drawing, [row.number for row in found.classes]
+    node = found.picture.drawing.graph.numbers.get(NODE.value)
+    lit = [place for place, number in enumerate(numbers) if node is not None and number == found.colours[node]]
+    leaving = [place for place, arc in enumerate(found.arcs) if lit and arc.tail == numbers[lit[0]]]
+    labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
+    largest = max(row.size for row in found.classes)
+    return Scene(
+        [
+            f"class {row.number + 1}: {counted(row.size, 'node')}" if len(numbers) < 9 else f"#{row.number + 1}"
+            for row in found.classes
+        ],
+        drawing.graph.edges,
+        drawing.positions,
+        drawing.layout,
+        [Frame(numbers, lit=[*lit, *drawing.graph.edges[leaving, 1].tolist()], lit_edges=leaving, ringed=lit)],
+        directed=True,
+        sizes=[0.8 + 0.5 * (row.size / largest) ** 0.5 for row in found.classes],
+        edge_labels=labels if len(labels) <= LABELLED_ARCS else (),
+        edge_tips=labels,
+        tips=[f"{counted(row.size, 'node')}: {row.members}" for row in found.classes],
+    )

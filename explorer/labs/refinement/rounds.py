@@ -1,0 +1,84 @@
+"""The view that plays the rounds."""
+
+from itertools import pairwise
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.fields import GRAPH
+from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement.fields import NODE, ROUND
+from liftlab.explorer.labs.refinement.work import classes
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.player import player
+from liftlab.explorer.views.table import Swatch, table
+from liftlab.explorer.views.text import Tile, tiles
+
+
+def result(spec: GraphSpec, k: int) -> classes.Rounds:
+    return compute(classes.rounds, spec, k, canvas.centre(spec))
+
+
+def show(spec: GraphSpec, k: int) -> None:
+    found = result(spec, k)
+    left, right = st.columns([5, 3])
+    with left:
+        frames = canvas.class_frames(found.picture, found.frames)
+        canvas.canvas("refinement", found.picture, frames, follows=ROUND, edits=GRAPH)
+        player(ROUND, canvas.round_labels(found.played), _captions(found, k))
+    with right:
+        of_tuples = [Tile(f"Classes of {canvas.tuples_noun(k)}s", found.tuple_counts[-1])] * (k > 1)
+        tiles([Tile("Rounds", found.played[-1]), Tile("Classes of nodes", found.node_counts[-1]), *of_tuples])
+        _charts(found, k)
+        table(
+            "classes",
+            ["Stable class", "Size", "Nodes"],
+            [(Swatch(row.number), row.size, row.members) for row in found.classes],
+            selected=[place for place, row in enumerate(found.classes) if row.number == _chosen_class(found)],
+            on_row=lambda row: canvas.toggle_node(found.classes[row].first),
+            height=0.36,
+        )
+    canvas.surroundings_control(found.picture)
+
+
+def _chosen_class(found: classes.Rounds) -> int | None:
+    node = found.picture.drawing.graph.numbers.get(NODE.value)
+    return None if node is None else int(found.frames[-1][node])
+
+
+def _captions(found: classes.Rounds, k: int) -> list[str]:
+    noun, counts = canvas.tuples_noun(k), found.tuple_counts
+    start = "by their given colours" if k == 1 else "by how their nodes are linked"
+    captions = [
+        f"At the start all {noun}s are alike."
+        if counts[0] == 1
+        else f"{noun.capitalize()}s start in {counts[0]:,} classes, {start}."
+    ]
+    captions += [f"{counted(before, 'class')} of {noun}s split into {after:,}." for before, after in pairwise(counts)]
+    captions[-1] += " Nothing splits after this."
+    return captions
+
+
+def _charts(found: classes.Rounds, k: int) -> None:
+    series = [Series("nodes", found.played, found.node_counts, "line+points", legend=k > 1)]
+    if k > 1:
+        series.append(Series(f"{canvas.tuples_noun(k)}s", found.played, found.tuple_counts, "line+points"))
+    axes = {"xaxis": {"dtick": 1} if found.played[-1] < 10 else {}}
+    if k == 1:
+        axes["yaxis"] = {"rangemode": "tozero", **({"dtick": 1} if found.node_counts[-1] < 6 else {})}  # type: ignore[dict-item]
+    chart(
+        "classes-by-round",
+        series,
+        follows=ROUND,
+        cursor=found.played,
+        x_title="round",
+        y_title="classes",
+        log_y=k > 1,
+        height=0.44,
+        layout=axes,
+    )
+    if not found.picture.whole:
+        sizes = Series("classes", [f"{size:,}" for size, _ in found.sizes], [times for _, times in found.sizes], "bars")
+        chart("class-sizes", [sizes], x_title="size of a stable class", y_title="classes", log_y=True, height=0.4)

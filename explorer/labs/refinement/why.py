@@ -1,0 +1,100 @@
+"""The view that explains why two nodes or tuples are in different classes."""
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.symmetry.reasons import Count, Reason
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement.fields import COUNT, FIRST, SECOND
+from liftlab.explorer.labs.refinement.work import reasons
+from liftlab.explorer.state.fields import Field
+from liftlab.explorer.views.controls import text_input
+from liftlab.explorer.views.graph import Frame
+from liftlab.explorer.views.table import Swatch, table
+from liftlab.explorer.views.text import note
+
+ARCS_DRAWN = 40
+
+
+def result(spec: GraphSpec, k: int) -> reasons.Explanation:
+    return compute(reasons.explanation, spec, k, FIRST.value, SECOND.value)
+
+
+def show(spec: GraphSpec, k: int) -> None:
+    with st.sidebar:
+        hint = "a node's name" if k == 1 else f"up to {k} names, with commas"
+        for column, label, field in zip(st.columns(2), ("First", "Second"), (FIRST, SECOND), strict=True):
+            with column:
+                text_input(label, field, then=COUNT.reset, placeholder=", ".join("uvwxyz"[:k]), help=f"Type {hint}.")
+    found = result(spec, k)
+    reason = found.reason
+    row = COUNT.value if 0 <= COUNT.value < len(reason.counts) else 0
+    count = reason.counts[row] if reason.counts else None
+    note(_sentence(found, count, k))
+    left, right = st.columns(2)
+    with left:
+        _picture("why-first", found.sides[0], reason.first, count, count.first if count else (), FIRST)
+    with right:
+        _picture("why-second", found.sides[1], reason.second, count, count.second if count else (), SECOND)
+    names = [side.name for side in found.sides]
+    if reason.given:
+        table("why", ["From the start", *names], reason.given, height=0.36)
+    elif reason.counts:
+        kinds = ["Neighbour's class"] if k == 1 else [f"Class of {_pattern(k, place)}" for place in range(k)]
+        links = any(count.link for count in reason.counts)
+        header = [
+            *kinds,
+            *["Link"] * links,
+            *(f"{word} {name}" for word in ("Count for", "Nodes for") for name in names),
+        ]
+        rows = [
+            (*map(Swatch, count.classes), *[count.link or "edge"] * links, len(count.first), len(count.second), *nodes)
+            for count, *nodes in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
+        ]
+        table("why", header, rows, selected=[row], on_row=COUNT.set, height=0.36)
+
+
+def _pattern(k: int, place: int) -> str:
+    return f"({', '.join('g' if at == place else '·' for at in range(k))})"
+
+
+def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
+    reason: Reason = found.reason
+    first, second = (side.name for side in found.sides)
+    both = f"{'Nodes ' * (k == 1)}{first} and {second}"
+    again = "Click a node in either picture to ask about it."
+    if reason.round is None:
+        return f"{both} never part at k = {k}: every count agrees under the stable classes. {again}"
+    if count is None:
+        return f"{both} differ from the start. {again}"
+    if k == 1:
+        kind = f"{counted(len(count.first), 'neighbour')} in class {count.classes[0] + 1}"
+        kind += f" ({count.link})" if count.link else ""
+    else:
+        kind = f"{counted(len(count.first), 'node')} g with the sift ({', '.join(str(c + 1) for c in count.classes)})"
+    counts = f"Before it, {first} has {kind}, and {second} has {len(count.second):,}."
+    return f"{both} part in round {reason.round:,}. {counts} {again}"
+
+
+def _picture(
+    key: str, side: reasons.Side, nodes: tuple[int, ...], count: Count | None, seen: tuple[int, ...], field: Field[str]
+) -> None:
+    def ask(name: str) -> None:
+        field.set(name)
+        COUNT.reset()
+
+    picture = side.picture
+    own, witnesses = picture.places(nodes), picture.places(seen)
+    arcs = []
+    if count and len(nodes) == 2:
+        # The sift of (u, v) with g is the classes of (g, v) and (u, g).
+        u, v = picture.places(nodes[:1]), picture.places(nodes[1:])
+        arcs = [(g, end, count.classes[0]) for g in witnesses for end in v if g != end]
+        arcs += [(end, g, count.classes[1]) for g in witnesses for end in u if g != end and u != v]
+    edges = picture.drawing.graph.edges.tolist() if len(nodes) == 1 else []
+    reached = set(witnesses)
+    lit_edges = [at for at, (a, b) in enumerate(edges) if (a in own and b in reached) or (b in own and a in reached)]
+    frame = Frame(side.colours, lit=[*own, *witnesses], lit_edges=lit_edges, ringed=own, links=arcs[:ARCS_DRAWN])
+    canvas.canvas(key, picture, [frame], height=0.62, on_name=ask)

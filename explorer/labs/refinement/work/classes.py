@@ -1,0 +1,115 @@
+"""The classes of one graph's nodes: by round, by k, and as a quotient."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Graph, Ints, numerals
+from liftlab.core.graphs.wording import listed, rounded
+from liftlab.core.symmetry.hierarchy import hierarchy
+from liftlab.core.symmetry.partition import History, largest_classes
+from liftlab.core.symmetry.quotient import Arc, quotient
+from liftlab.core.symmetry.weisfeiler_leman import largest_k
+from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, load
+from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
+
+CLASSES_LISTED = 2_000
+QUOTIENT_CLASSES = 60
+BAND_COLUMNS = 2_000
+
+
+@dataclass(frozen=True)
+class ClassRow:
+    number: int
+    size: int
+    first: str
+    members: str
+
+
+@dataclass(frozen=True)
+class Rounds:
+    picture: Picture
+    played: list[int]
+    frames: list[Ints]
+    """The classes of the drawn nodes after each round that is played."""
+    node_counts: list[int]
+    tuple_counts: list[int]
+    classes: list[ClassRow]
+    """The largest stable classes."""
+    sizes: list[tuple[int, int]]
+    """Each size that a stable class has, and how many have it."""
+
+
+@dataclass(frozen=True)
+class QuotientView:
+    picture: Picture
+    colours: Ints
+    count: int
+    classes: list[ClassRow]
+    arcs: tuple[Arc, ...]
+    drawing: Drawing
+    """Its nodes are `classes`, and its edges `arcs`."""
+
+
+@dataclass(frozen=True)
+class Ladder:
+    picture: Picture
+    frames: list[Ints]
+    """The classes of the drawn nodes at k = 1, 2, … and then their orbits."""
+    counts: list[int]
+    bands: Ints
+    """The same for all nodes, or an even sample, in an order that keeps each class together."""
+    band_names: list[str]
+    order: str
+    reached: int | None
+    next_fits: bool
+
+
+def _rows(graph: Graph, members: dict[int, Ints]) -> list[ClassRow]:
+    return [ClassRow(c, len(nodes), graph.names[nodes[0]], listed(graph, nodes)) for c, nodes in members.items()]
+
+
+def rounds(spec: GraphSpec, k: int, centre: str) -> Rounds:
+    result, shown = refined(spec, k), picture(spec, centre)
+    nodes, played = result.nodes, rounds_to_play(result.rounds, len(shown.nodes))
+    sizes, times = np.unique(np.bincount(nodes.colours), return_counts=True)
+    return Rounds(
+        shown,
+        played,
+        [nodes.at(round_, shown.nodes) for round_ in played],
+        nodes.counts[played].tolist(),
+        result.tuples.counts[played].tolist(),
+        _rows(result.graph, largest_classes(nodes.colours, CLASSES_LISTED)),
+        list(zip(sizes.tolist(), times.tolist(), strict=True)),
+    )
+
+
+def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
+    result, shown = refined(spec, k), picture(spec, centre)
+    found = quotient(result.graph, result.nodes.colours, QUOTIENT_CLASSES)
+    place = {c: place for place, c in enumerate(found.members)}
+    edges = [(place[arc.tail], place[arc.head]) for arc in found.arcs]
+    folded = Graph.of(numerals(c + 1 for c in place), edges, directed=True)
+    colours, rows = result.nodes.colours[shown.nodes], _rows(result.graph, found.members)
+    return QuotientView(shown, colours, result.node_classes, rows, found.arcs, draw(folded))
+
+
+def ladder(spec: GraphSpec, k: int, centre: str) -> Ladder:
+    graph, shown = load(spec), picture(spec, centre)
+    found = hierarchy(graph, k)
+    levels = _all_rounds(found.levels)
+    columns = np.lexsort(levels[::-1])[np.linspace(0, graph.n - 1, min(graph.n, BAND_COLUMNS)).round().astype(int)]
+    return Ladder(
+        shown,
+        list(levels[:, shown.nodes]),
+        found.levels.counts.tolist(),
+        levels[:, columns],
+        [graph.names[node] for node in columns],
+        rounded(found.group.order_digits),
+        found.reached,
+        found.highest < largest_k(graph.n),
+    )
+
+
+def _all_rounds(history: History) -> Ints:
+    return np.array([history.at(round_) for round_ in range(history.rounds + 1)])

@@ -1,0 +1,97 @@
+"""Fractional automorphisms and isomorphisms as matrices, with their rows and columns in order of class."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from liftlab.core.errors import LimitError
+from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.graphs.wording import tuple_name
+from liftlab.core.symmetry import fractional
+from liftlab.core.symmetry.refinement import refine_together
+from liftlab.core.symmetry.sherali_adams import Level, check_transfer
+from liftlab.core.symmetry.structure import Structure
+from liftlab.explorer.labs.graph_input.work import GraphSpec, load
+from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined
+
+MATRIX_NODES = 400
+
+
+@dataclass(frozen=True)
+class Ordering:
+    nodes: Ints
+    names: list[str]
+    classes: Ints
+
+    @classmethod
+    def of(cls, graph: Graph, classes: Ints) -> "Ordering":
+        nodes = np.argsort(classes, kind="stable")
+        return cls(nodes, [graph.names[node] for node in nodes], classes[nodes])
+
+
+@dataclass(frozen=True)
+class Commuting:
+    ordering: Ordering
+    x: Floats
+    xa: Floats
+    ax: Floats
+    violation: float
+    labelled: bool
+
+
+@dataclass(frozen=True)
+class Solved:
+    rows: Ordering
+    columns: Ordering
+    solution: fractional.Solution
+    x: Floats | None
+    sent: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class Checked:
+    picture: Picture
+    colours: Ints
+    levels: tuple[Level, ...]
+    obstacle: tuple[str, str] | None
+    obstacle_nodes: tuple[tuple[int, ...], tuple[int, ...]] | None
+
+
+def commuting(spec: GraphSpec, k: int) -> Commuting:
+    if (n := load(spec).n) > MATRIX_NODES:
+        raise LimitError(f"A matrix is drawn for up to {MATRIX_NODES} nodes, and this graph has {n:,}.")
+    result = refined(spec, k)
+    ordering = Ordering.of(result.graph, result.nodes.colours)
+    structure = Structure.of_graphs(result.graph).restricted(ordering.nodes)
+    x, a = fractional.averaging_matrix(ordering.classes), fractional.link_matrix(structure)
+    return Commuting(ordering, x, x @ a, a @ x, fractional.violation(structure, x), bool(structure.labels.any()))
+
+
+def aut_lp(spec: GraphSpec, send: tuple[str, str] | None) -> Solved:
+    graph = load(spec)
+    entry = (graph.numbers[send[0]], graph.numbers[send[1]]) if send and set(send) <= graph.numbers.keys() else None
+    solution = fractional.solve_aut_lp(graph, entry)
+    ordering = Ordering.of(graph, refined(spec, 1).nodes.colours)
+    sent = (ordering.names.index(send[0]), ordering.names.index(send[1])) if send and entry else None
+    return Solved(ordering, ordering, solution, _ordered(solution, ordering, ordering), sent)
+
+
+def iso_lp(first: GraphSpec, second: GraphSpec) -> Solved:
+    ours, theirs = load(first), load(second)
+    solution, classes = fractional.solve_iso_lp(ours, theirs), refine_together([ours, theirs], 1).colours
+    rows, columns = Ordering.of(ours, classes[: ours.n]), Ordering.of(theirs, classes[ours.n :])
+    return Solved(rows, columns, solution, _ordered(solution, rows, columns))
+
+
+def _ordered(solution: fractional.Solution, rows: Ordering, columns: Ordering) -> Floats | None:
+    return None if solution.matrix is None else solution.matrix[np.ix_(rows.nodes, columns.nodes)]
+
+
+def eq4(spec: GraphSpec, k: int) -> Checked:
+    result, shown = refined(spec, k), picture(spec)
+    found = check_transfer(result)
+    names = found.obstacle and (
+        tuple_name(result.graph, found.obstacle[0]),
+        tuple_name(result.graph, found.obstacle[1]),
+    )
+    return Checked(shown, result.nodes.colours[shown.nodes], found.levels, names, found.obstacle)

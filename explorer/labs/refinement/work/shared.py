@@ -1,0 +1,52 @@
+"""What the jobs of all views start from: the refinement, and the part of the graph that is drawn."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.symmetry.api import refine
+from liftlab.core.symmetry.refinement import Refinement
+from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, drawing, load, outline
+
+SURROUNDINGS = 60
+FRAMES = 100
+FRAME_ENTRIES = 60_000
+
+
+@dataclass(frozen=True)
+class Picture:
+    """The whole graph, or if that is too large the surroundings of one node."""
+
+    drawing: Drawing
+    nodes: Ints
+    """The drawn nodes, by their numbers in the whole graph."""
+    whole: bool
+
+    def places(self, nodes: Ints | tuple[int, ...]) -> list[int]:
+        """Where those of the given nodes that are drawn stand in the drawing."""
+        return np.flatnonzero(np.isin(self.nodes, nodes)).tolist()
+
+
+@lru_cache(maxsize=1)
+def refined(spec: GraphSpec, k: int) -> Refinement:
+    return refine(load(spec), k)
+
+
+@lru_cache(maxsize=4)
+def picture(spec: GraphSpec, centre: str = "", most: int | None = None) -> Picture:
+    """`most` lowers the number of nodes up to which the whole graph is drawn."""
+    graph = load(spec)
+    if outline(spec).drawable and graph.n <= (most or graph.n):
+        return Picture(drawing(spec), np.arange(graph.n), True)
+    nodes = graph.surroundings(graph.numbers.get(centre, 0), SURROUNDINGS)
+    return Picture(draw(graph.subgraph(nodes)), nodes, False)
+
+
+def rounds_to_play(rounds: int, entries: int) -> list[int]:
+    """All rounds if their frames, of so many entries each, are light enough to send. Else the first and a spread."""
+    most = max(12, min(FRAMES, FRAME_ENTRIES // entries))
+    if rounds < most:
+        return list(range(rounds + 1))
+    return sorted({*range(most // 2), *np.linspace(most // 2, rounds, most // 2).round().astype(int).tolist()})

@@ -1,0 +1,154 @@
+"""Weisfeiler–Leman beside its peers. Each is timed if `--peer NAME=PATH` names it:
+
+dejavu          a program that reads the DIMACS file named by its argument, runs `refine_coloring_first` of
+                markusa4/dejavu, and prints the number of cells and the seconds that the refinement alone took
+stabilization   the program `weisfeiler` of sven-reichard/stabilization
+stabilize       the program `stabilize` of the same, which takes tuples of any length
+wlk             the program `WL_Test.exe` of NascimbenPRS/Weisfeiler-Leman-k
+brec            the BREC benchmark as text, with a pair of graph6 strings at the end of each line
+
+Against dejavu, both sides start from adjacency lists in memory. The other programs are timed whole, from their input
+as text, and liftlab from a graph in memory.
+"""
+
+import subprocess
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+
+from liftlab.core import compare, orbits, refine
+from liftlab.core.graphs import families
+from liftlab.core.graphs.formats.nauty import parse_graph6
+from liftlab.core.graphs.graph import Graph
+from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.structure import Structure
+from liftlab.explorer.labs.refinement.work import warm_up
+from tests.benchmarks.harness import Race, Timed
+
+
+def races(peers, seed):
+    warm_up()
+    with tempfile.TemporaryDirectory() as folder:
+        yield from _one(peers, seed, Path(folder))
+        yield from _two(peers, seed)
+        yield from _three(peers, seed, Path(folder))
+        yield from _large(seed, Path(folder))
+
+
+def _run(*command, text=None):
+    return subprocess.run(command, input=text, capture_output=True, check=True).stdout
+
+
+def _lines(graph, start=""):
+    return "".join(f"{start}{u} {v}\n" for u, v in (graph.edges + 1).tolist())
+
+
+def _dimacs(graph, path):
+    path.write_text(f"p edge {graph.n} {graph.m}\n{_lines(graph, 'e ')}")
+    return path
+
+
+def _random_tree(n, seed):
+    children = np.arange(1, n)
+    return Graph.of(n, np.column_stack([np.random.default_rng(seed).integers(children), children]))
+
+
+def _one(peers, seed, folder):
+    cases = {
+        "random, 100,000 nodes": partial(families.random_sparse, 10**5, 6, seed),
+        "random, 1,000,000 nodes": partial(families.random_sparse, 10**6, 6, seed),
+        "path, 100,000 nodes": partial(families.path, 10**5),
+        "grid, 300 × 300": partial(families.grid, 300, 300),
+        "random tree, 100,000 nodes": partial(_random_tree, 10**5, seed),
+        "binary tree, 131,071 nodes": partial(families.tree, 2, 16),
+    }
+    for case, make in cases.items() if "dejavu" in peers else ():
+        structure = Structure.of_graphs(graph := make())
+        assert structure.rows
+        theirs = partial(_dejavu, peers["dejavu"], _dimacs(graph, folder / "graph.col"))
+        yield Race("1-WL", case, lambda s=structure: colour_refinement(s).classes, "dejavu", theirs, mean_target=2)
+    graph = cases[case := "random, 100,000 nodes"]()
+    theirs = nx.empty_graph(graph.n)
+    theirs.add_edges_from(graph.edges.tolist())
+    rounds = refine(graph).rounds + 1  # networkx cannot tell when to stop, so it is told
+    yield Race("1-WL", case, lambda: refine(graph).node_classes, "networkx", partial(_networkx, theirs, rounds), 100)
+
+
+def _dejavu(program, path):
+    cells, seconds = _run(program, path).split()
+    return Timed(int(cells), float(seconds))
+
+
+def _networkx(graph, rounds):
+    return len({hashes[-1] for hashes in nx.weisfeiler_lehman_subgraph_hashes(graph, iterations=rounds).values()})
+
+
+def _tensor_text(tensor):
+    return f"order {len(tensor)} dimension {tensor.ndim}\n{' '.join(map(str, tensor.ravel().tolist()))}\n".encode()
+
+
+def _matrix_text(graph):
+    return _tensor_text(Structure.of_graphs(graph).pair_colours())
+
+
+def _rank(program, text):
+    return int(_run(program, text=text)[-30:].split()[-1])
+
+
+def _tuple_classes(graph, k):
+    return refine(graph, k).tuple_classes
+
+
+def _two(peers, seed):
+    program = peers.get("stabilization")
+    cases = {f"cubic, {n:,} nodes": families.random_regular(n, 3, seed) for n in (100, 400, 1000)}
+    cases |= {f"grid, {side} × {side}": families.grid(side, side) for side in (10, 20, 31)}
+    cases |= {f"Paley, {q} nodes": families.paley(q) for q in (101, 401, 997)}
+    for base in (16, 60, 142):
+        cases[f"CFI, {7 * base} nodes"] = families.cai_furer_immerman(families.random_regular(base, 3, seed))
+    for case, graph in cases.items():
+        theirs = program and partial(_rank, program, _matrix_text(graph))
+        yield Race("2-WL", case, partial(_tuple_classes, graph, 2), "stabilization", theirs, 2, 4)
+    if "brec" in peers:
+        pairs = [[parse_graph6(word) for word in line.split()[-2:]] for line in peers["brec"].read_text().splitlines()]
+        texts = [_matrix_text(graph) for pair in pairs for graph in pair]
+
+        def ours():
+            separated = sum(compare(*pair, 2).distinguished for pair in pairs)
+            assert separated == 270, "the published count"
+            return sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair)
+
+        theirs = program and (lambda: sum(_rank(program, text) for text in texts))
+        yield Race(
+            "2-WL", "BREC: refine 800 graphs (liftlab also compares the pairs)", ours, "stabilization", theirs, 2
+        )
+
+
+def _three(peers, seed, folder):
+    for n in (26, 40, 100):
+        graph = families.random_regular(n, 3, seed)
+        copy = graph.subgraph(np.random.default_rng(seed).permutation(n))
+        files = _dimacs(graph, folder / "a.col"), _dimacs(copy, folder / "b.col")
+        theirs = "wlk" in peers and (lambda files=files: b"NOT" in _run(peers["wlk"], *files, "3", "tuples"))
+        ours = partial(lambda *graphs: compare(*graphs, 3).distinguished, graph, copy)
+        yield Race(
+            "3-WL", f"cubic, {n} nodes, against a copy", ours, "wlk", theirs, 100, timeout=60 if n < 100 else 200
+        )
+        if "stabilize" in peers and n < 100:
+            text = _tensor_text(refine(graph, 3).tuples.at(0).reshape(n, n, n))
+            theirs = partial(lambda text: len(set(_run(peers["stabilize"], text=text).split()[4:])), text)
+            yield Race("3-WL", f"cubic, {n} nodes", partial(_tuple_classes, graph, 3), "stabilize", theirs, 100)
+
+
+def _large(seed, folder):
+    path = folder / "large.edges"
+    path.write_text(_lines(graph := families.random_sparse(10**6, 6, seed)))
+    yield Race("largest", "1-WL, 1,000,000 nodes, from a file to the partition", lambda: len(refine(path).partition))
+    yield Race("largest", "orbits, 1,000,000 nodes", lambda: orbits(graph).node_classes)
+    for k, n in [(2, 2000), (3, 170)]:
+        yield Race(
+            "largest", f"{k}-WL, cubic, {n:,} nodes", partial(_tuple_classes, families.random_regular(n, 3, seed), k)
+        )
