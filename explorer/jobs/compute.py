@@ -14,7 +14,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.errors import LiftlabError
 from liftlab.explorer.jobs.cache import CACHE
-from liftlab.explorer.jobs.pool import Job, Pool
+from liftlab.explorer.jobs.pool import Job
+from liftlab.explorer.jobs.upkeep import POOL
 from liftlab.explorer.jobs.worker import InterruptedJobError, Outcome
 from liftlab.explorer.views.text import note, progress_bar
 
@@ -22,7 +23,6 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 QUIET_SECONDS = 0.5
-POOL = Pool("liftlab.explorer.jobs.preload")
 
 
 @dataclass
@@ -74,9 +74,7 @@ def compute(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T
     outcome = CACHE.get(key)
     if not isinstance(outcome, Outcome):
         if key not in visitor.jobs:
-            visitor.drop(
-                lambda old, same, job: same is function and old not in visitor.wanted and not job.done.is_set()
-            )
+            visitor.drop(lambda old, of, job: of is function and old not in visitor.wanted and not job.done.is_set())
             visitor.jobs[key] = function, POOL.start(call)
         job = visitor.jobs[key][1]
         _wait(job, visitor)

@@ -1,6 +1,7 @@
 """Warm worker processes, and the jobs that borrow them. Cancelling a job kills its worker."""
 
 import multiprocessing
+import os
 import pickle
 import sys
 import threading
@@ -53,6 +54,7 @@ class _Worker:
 class Pool:
     def __init__(self, *preload: str) -> None:
         """`preload` names modules to import once, before workers are forked, so that a new worker is ready at once."""
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # workers inherit it: they share the cores as it is
         self._preload = list(preload)
         self._idle: list[_Worker] = []
         self._busy = 0

@@ -19,6 +19,9 @@ class Lab:
     def title(self) -> str:
         return self.name.capitalize()
 
+    def owns(self, field: str) -> bool:
+        return field.partition(".")[0] in self.sections
+
     def module(self, part: str) -> ModuleType:
         """Import a part of the lab on first use, so that one page never pays for another."""
         return import_module(f"{__name__}.{self.name}.{part}")
@@ -50,7 +53,7 @@ LABS = {
             "integration",
             ":material/area_chart:",
             "What does a loop cost?",
-            "Type a formula over reals and Booleans. Get exact probabilities, or watch ReCoIn cut loops and compensate.",
+            "Type a formula over reals and Booleans. Get exact answers, or watch ReCoIn cut loops and compensate.",
             ("integration",),
         ),
     )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from liftlab.core.errors import InputError
 from liftlab.explorer.jobs.cache import CACHE
-from liftlab.explorer.labs import Lab
+from liftlab.explorer.labs import LABS, Lab
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.document import Values
 
@@ -45,14 +45,27 @@ def read() -> None:
             raise InputError("the work was too big for a link and the server no longer holds it; open its saved file")
 
 
+def go_to(lab: str) -> None:
+    """Turn to this lab's page at the start of the next run."""
+    st.session_state["destination"] = lab
+
+
+def destination() -> str | None:
+    lab: str | None = st.session_state.pop("destination", None)
+    return lab
+
+
 def lab_link(lab: Lab) -> str | None:
     """A link to what this lab shows, without the work in the other labs."""
-    sections = (*lab.sections, "app", "lesson")
-    values = {name: value for name, value in document.current().values.items() if name.partition(".")[0] in sections}
+    shared = ("app.", "lesson.")
+    values = {
+        name: each for name, each in document.current().values.items() if lab.owns(name) or name.startswith(shared)
+    }
     return saved.to_link(saved.Saved(lab.name, values))
 
 
-def write(lab: Lab) -> None:
+def write(lab: Lab | None) -> None:
+    lab = lab or next(iter(LABS.values()))
     whole = saved.Saved(lab.name, dict(document.current().values))
     if not whole.values:
         query = {}

@@ -38,7 +38,7 @@ def parse_values(stored: Mapping[str, object]) -> Values:
     values: Values = {}
     for name, raw in stored.items():
         for lab in LABS.values():
-            if name.partition(".")[0] in lab.sections:
+            if lab.owns(name):
                 lab.module("fields")
         if name not in FIELDS:
             raise InputError(f"there is no setting named {name}")

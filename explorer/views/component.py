@@ -11,7 +11,11 @@ from liftlab.explorer.state.fields import Field
 Handler = Callable[..., None]
 
 # Pages are one path segment deep, so "web/" is found beside them, under a proxy's prefix too.
-_LOADER = 'export default async (args) => (await import(new URL("web/mount.js", location.href))).mount(args)'
+# The room for the view is set aside at once, so that nothing jumps when its script arrives.
+_LOADER = """export default (args) => {
+  args.parentElement.style.minHeight = args.data.height ? `calc(var(--stage) * ${args.data.height})` : "";
+  import(new URL("web/mount.js", location.href)).then((module) => module.mount(args));
+}"""
 _VIEW = st.components.v2.component("liftlab", js=_LOADER, isolate_styles=False)
 
 

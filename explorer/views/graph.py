@@ -54,6 +54,8 @@ class Scene:
     sizes: Reals = ()
     """Each node's radius, relative to the usual one."""
     edge_labels: Sequence[str] = ()
+    weights: Reals = ()
+    """Each edge's weight, for the GraphML export."""
     tips: Sequence[str] = ()
     edge_tips: Sequence[str] = ()
     names_inside: bool = False

@@ -1,0 +1,147 @@
+// Plotly charts in the app's colours (see explorer/views/chart.py).
+import { element, exportMenu, library, onResize, pointIn } from "./dom.js";
+import { FONT, classColour, themeOf } from "./palette.js";
+import { frameAt } from "./steps.js";
+
+// Plotly reads these three entities in text, and takes anything in angle brackets for markup. "$…$" needs MathJax, which is never loaded.
+const literal = (text) => (typeof text === "string" ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text);
+const MODES = { line: "lines", "line+points": "lines+markers", points: "markers", steps: "lines", area: "lines" };
+const CONFIG = { displayModeBar: false, showTips: false, showAxisDragHandles: false, scrollZoom: false };
+
+function merged(base, extra) {
+  const nested = (value) => value?.constructor === Object;
+  const entries = Object.entries(extra).map(([key, value]) => [key, nested(value) && nested(base[key]) ? merged(base[key], value) : value]);
+  return { ...base, ...Object.fromEntries(entries) };
+}
+
+function trace(series, place, theme) {
+  const color = classColour(series.colour ?? place);
+  const labelled = series.text.length > 0;
+  const common = {
+    name: literal(series.name), x: series.x.map(literal), y: series.y, showlegend: series.legend,
+    text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color }, cliponaxis: false,
+    error_y: { visible: series.error.length > 0, array: series.error, color, thickness: 1.2, width: 2 },
+  };
+  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none" } : {
+    type: "scatter", mode: MODES[series.kind] + (labelled ? "+text" : ""), textposition: "top center",
+    marker: { color, size: series.x.length > 40 ? 5 : 8 },
+    line: { color, width: 2.2, dash: series.dashed ? "dash" : "solid", shape: series.kind === "steps" ? "hv" : "linear", simplify: false },
+    ...(series.kind === "area" && { fill: "tozeroy", fillcolor: `${color}33` }),
+  };
+  return merged({ ...common, ...own }, series.plotly);
+}
+
+/** A range that holds every frame, so that the axis stays still while the user scrubs. */
+function fixedRange(all, name, log) {
+  let [low, high] = [Infinity, -Infinity];
+  for (const series of all) {
+    for (const value of series[name]) {
+      if (typeof value === "string") return {};
+      if (value !== null && (!log || value > 0)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    }
+  }
+  if (log) [low, high] = [Math.log10(low), Math.log10(high)];
+  else if (name === "y") low = Math.min(low, 0);
+  const pad = (high - low) * (name === "y" ? 0.07 : 0.01);
+  return high > low ? { range: [low - (low === 0 && name === "y" ? 0 : pad), high + pad] } : {};
+}
+
+function axis(data, name, theme) {
+  const { title, log } = data[name];
+  const all = [...data.series, ...data.frames.flat()];
+  const values = all.flatMap((series) => series[name]);
+  const named = values.some((value) => typeof value === "string");
+  const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => series.kind !== "area");
+  return {
+    title: { text: literal(title), standoff: 6, font: { size: 13 } }, type: named ? "category" : log ? "log" : "linear",
+    gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
+    automargin: true, fixedrange: true, exponentformat: log ? "power" : "SI", minexponent: 4,
+    ...(few && !log && { dtick: 1 }),
+    ...(data.frames.length && fixedRange(all, name, log)),
+  };
+}
+
+function layout(data, traces, theme, root) {
+  const legend = traces.filter((each) => each.showlegend).length > 1;
+  return merged({
+    width: root.clientWidth, height: root.clientHeight,
+    font: { family: FONT, size: root.clientHeight > 420 ? 15 : 13, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,
+    title: { text: literal(data.title), x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15, weight: 600, color: theme.ink } },
+    margin: { l: 36, r: 14, t: (data.title ? 30 : 10) + (legend ? 22 : 0), b: 26 },
+    showlegend: legend, legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 } },
+    hoverlabel: { namelength: -1 }, hovermode: "closest", dragmode: false, barcornerradius: 3,
+    xaxis: axis(data, "x", theme), yaxis: axis(data, "y", theme),
+  }, data.layout);
+}
+
+export default async function chart(root, link) {
+  const Plotly = await library("Plotly");
+  const [plot, marks] = [element("div"), element("div")];
+  const cursor = element("div", { class: "ll-cursor", hidden: "" });
+  let data, step, drawn, listening;
+
+  const figure = (theme) => {
+    const traces = [...data.series, ...(frameAt(data.frames, step) ?? [])].map((series, place) => trace(series, place, theme));
+    return { data: traces, layout: layout(data, traces, theme, root), config: CONFIG };
+  };
+
+  function put(line, x) {
+    const { xaxis, yaxis } = plot._fullLayout;
+    line.hidden = x === undefined || !xaxis;
+    if (!line.hidden) line.style.cssText = `left:${xaxis._offset + xaxis.d2p(x)}px;top:${yaxis._offset}px;height:${yaxis._length}px`;
+  }
+
+  function handle(x, index) {
+    const line = element("div", { class: link.handles("handle") ? "ll-handle" : "ll-cursor", title: "Drag" });
+    const value = (event) => {
+      const { xaxis } = plot._fullLayout;
+      return xaxis.p2d(Math.max(0, Math.min(xaxis._length, pointIn(root, event)[0] - xaxis._offset)));
+    };
+    line.onpointerdown = (event) => line.setPointerCapture(event.pointerId);
+    line.onpointermove = (event) => line.hasPointerCapture(event.pointerId) && put(line, value(event));
+    line.onpointerup = (event) => link.send("handle", index, value(event));
+    put(line, x);
+    return line;
+  }
+
+  function draw() {
+    Plotly.react(plot, figure(link.theme));
+    marks.replaceChildren(...data.lines.map(handle));
+    listening ??= plot.on("plotly_click", ({ points: [point] }) => link.send("point", point.curveNumber, point.pointNumber));
+  }
+
+  function show(position) {
+    step = position;
+    const frame = frameAt(data.frames, step) ?? data;
+    if (frame !== drawn) draw();
+    drawn = frame;
+    put(cursor, frameAt(data.cursor, step));
+  }
+
+  const image = (format, scale) => async () => {
+    const size = { width: root.clientWidth, height: root.clientHeight };
+    return (await fetch(await Plotly.toImage(figure(themeOf()), { format, scale, ...size }))).blob();
+  };
+  const formats = () => ({ SVG: ["svg", image("svg", 1)], PNG: ["png", image("png", 3)] });
+  root.append(plot, cursor, marks, element("div", { class: "ll-tools" }, exportMenu(link.key, formats)));
+  const stopWatching = onResize(root, () => {
+    drawn = null;
+    if (data) show(step);
+  });
+
+  return {
+    update: (fresh) => (data = fresh),
+    show,
+    dispose() {
+      stopWatching();
+      Plotly.purge(plot);
+    },
+    /** What is on the screen, for tests. */
+    inspect() {
+      const { xaxis, yaxis } = plot._fullLayout;
+      const pixels = ({ x, y }) => x.map((value, at) => [xaxis._offset + xaxis.d2p(value), yaxis._offset + yaxis.d2p(y[at])]);
+      const series = [...data.series, ...(frameAt(data.frames, step) ?? [])];
+      return { series: series.map(({ name, x, y }, at) => ({ name, x, y, points: pixels(plot.data[at]) })), handles: data.lines };
+    },
+  };
+}

@@ -1,0 +1,75 @@
+"""Time liftlab beside its peers, and print a Markdown table: python -m tests.benchmarks --help."""
+
+import argparse
+import sys
+from collections import defaultdict
+from importlib import import_module
+from pathlib import Path
+from statistics import geometric_mean
+
+from tests.benchmarks.harness import measure
+
+FAMILIES = ("refinement", "lifting", "integration", "interfaces")
+HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio", "target", "answers")
+
+
+def row(*cells):
+    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def figure(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 10 else f"{value:.0f}"
+
+
+def cost(run):
+    time = f"{figure(run.seconds * 1000)} ms" if run.seconds < 1 else f"{figure(run.seconds)} s"
+    return (time, f"{run.megabytes:.0f}") if run.finished else (f"> {time}", "")
+
+
+def verdict(ratio, target):
+    return "" if target is None else f"{target:g}× {'met' if ratio >= target else '**missed**'}"
+
+
+def run_family(races):
+    """Print each race, then the geometric means. Returns whether all answers agreed."""
+    ratios, agreed = defaultdict(list), True
+    for race in races:
+        ours = measure(race.ours, race.timeout)
+        if not race.theirs:
+            row(race.job, race.case, *cost(ours), *[""] * 6)
+            continue
+        theirs = measure(race.theirs, race.timeout)
+        ratio = theirs.seconds / ours.seconds
+        answers = "one stopped"
+        if ours.finished and theirs.finished:
+            answers = "agree" if race.agree(ours.answer, theirs.answer) else "**differ**"
+        agreed &= answers != "**differ**"
+        shown = f"{'' if theirs.finished else '> '}{figure(ratio)}×"
+        row(race.job, race.case, *cost(ours), race.peer, *cost(theirs), shown, verdict(ratio, race.target), answers)
+        if race.mean_target:
+            ratios[race.job, race.peer, race.mean_target].append(ratio)
+    for (job, peer, target), values in ratios.items():
+        mean = geometric_mean(values)
+        row(job, "geometric mean", "", "", peer, "", "", f"{figure(mean)}×", verdict(mean, target), "")
+    return agreed
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("families", nargs="*", metavar="FAMILY", help=f"any of {', '.join(FAMILIES)} (default: all)")
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=PATH", help="a peer or data set on disk")
+    parser.add_argument("--only", default="", metavar="TEXT", help="run the races with this in their job, case or peer")
+    parser.add_argument("--seed", type=int, default=0, help="from which the inputs are generated")
+    options = parser.parse_args()
+    peers = {name: Path(path).resolve() for name, path in (peer.split("=", 1) for peer in options.peer)}
+    row(*HEADER)
+    row(*["---"] * len(HEADER))
+    agreed = True
+    for family in options.families or FAMILIES:
+        races = import_module(f"tests.benchmarks.{family}").races(peers, options.seed)
+        agreed &= run_family(race for race in races if options.only in f"{race.job} {race.case} {race.peer}")
+    return 0 if agreed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
