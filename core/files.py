@@ -13,6 +13,8 @@ from liftlab.core.errors import InputError
 from liftlab.core.limits import FILE_BYTES
 
 PathLike = str | os.PathLike[str]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""In order of preference. The library's own ranking takes short Greek, Cyrillic or mathematical UTF-8 for cp1252."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,8 @@ def decode(name: str, data: bytes) -> Source:
         except (OSError, EOFError, zlib.error):
             raise InputError("the gzip data is damaged or cut short", name) from None
     FILE_BYTES.check(len(data), name)
-    match = from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1000, preemptive_behaviour=False
-    ).best()
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1000, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", name)
     return Source(name, text.replace("\r\n", "\n").replace("\r", "\n"))
