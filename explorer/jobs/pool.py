@@ -52,10 +52,13 @@ class _Worker:
 
 
 class Pool:
-    def __init__(self, *preload: str) -> None:
-        """`preload` names modules to import once, before workers are forked, so that a new worker is ready at once."""
+    def __init__(self, *preload: str, size: int | None = None, demotes: bool = True) -> None:
+        """`preload` names modules to import once, before workers are forked, so that a new worker is ready at once.
+
+        `size` is the most jobs at once, by default the limit `workers`. With `demotes`, long jobs yield to short ones.
+        """
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # workers inherit it: they share the cores as it is
-        self._preload = list(preload)
+        self._preload, self._size, self.demotes = list(preload), size, demotes
         self._idle: list[_Worker] = []
         self._busy = 0
         self._changed = threading.Condition()
@@ -68,7 +71,7 @@ class Pool:
     def borrow(self) -> _Worker | None:
         """A worker, or None if all that the limit allows stay busy for a moment."""
         with self._changed:
-            if not self._changed.wait_for(lambda: self._busy < WORKERS.value, POLL_SECONDS):
+            if not self._changed.wait_for(lambda: self._busy < (self._size or WORKERS.value), POLL_SECONDS):
                 return None
             self._busy += 1
             while self._idle:
@@ -166,7 +169,7 @@ class Job:
                     f"The job ran out of memory: the limit {JOB_MEGABYTES.name} allows {JOB_MEGABYTES.value:,} MB. "
                     "Try a smaller input."
                 )
-            if not worker.demoted and time.monotonic() - sent > LONG_SECONDS:
+            if self._pool.demotes and not worker.demoted and time.monotonic() - sent > LONG_SECONDS:
                 worker.demote()
 
     def _check_cancelled(self) -> None:

@@ -3,12 +3,15 @@
 import asyncio
 import gc
 import os
+from functools import partial
 
 from liftlab.explorer.jobs.cache import CACHE
 from liftlab.explorer.jobs.pool import Pool
+from liftlab.explorer.labs import LABS
 
 POOL = Pool("liftlab.explorer.jobs.preload")
 TEND_SECONDS = 10
+FIRST_PAGE_SECONDS = 5
 
 
 def start() -> None:
@@ -16,8 +19,15 @@ def start() -> None:
     POOL.start(os.getpid)
 
 
+def _warm_up(lab: str) -> None:
+    LABS[lab].module("work").warm_up()
+
+
 async def tend() -> None:
-    """Give back the memory of results, workers and pages that nobody uses any more."""
+    """Fill Numba's cache on disk, once the first page is out. Then keep giving back the memory that nobody uses."""
+    await asyncio.sleep(FIRST_PAGE_SECONDS)
+    for lab in LABS:
+        await asyncio.to_thread(POOL.start(partial(_warm_up, lab)).done.wait)
     while True:
         await asyncio.sleep(TEND_SECONDS)
         CACHE.trim()

@@ -7,6 +7,7 @@ import signal
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
@@ -52,14 +53,19 @@ def _run(call: bytes, pipe: Connection) -> bytes:
             pipe.send(progress)
             last, due = progress, time.monotonic() + REPORT_SECONDS
 
+    with listening(forward):
+        outcome = attempt(lambda: pickle.loads(call)())
+    return pickle.dumps(outcome, pickle.HIGHEST_PROTOCOL)
+
+
+def attempt(call: Callable[[], object]) -> Outcome:
+    """The call's value, or an error that its user may read. A fault's traceback goes only to the log."""
     try:
-        with listening(forward):
-            return pickle.dumps(Outcome(pickle.loads(call)()), pickle.HIGHEST_PROTOCOL)
+        return Outcome(call())
     except LiftlabError as refusal:
-        error = refusal
+        return Outcome(error=refusal)
     except MemoryError:
-        error = InterruptedJobError("The job ran out of memory. Try a smaller input.")
+        return Outcome(error=InterruptedJobError("The job ran out of memory. Try a smaller input."))
     except Exception:
         traceback.print_exc()
-        error = InterruptedJobError("liftlab failed on this input. The details are in the server's log.")
-    return pickle.dumps(Outcome(error=error))
+        return Outcome(error=InterruptedJobError("liftlab failed on this input. The details are in its log."))

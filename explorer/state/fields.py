@@ -72,7 +72,7 @@ class Number(Field[N]):
     def __init__(self, name: str, default: N, low: N, high: N, *, undoable: bool = True) -> None:
         self.low: N = low
         self.high: N = high
-        super().__init__(name, Annotated[type(default), msgspec.Meta(ge=low, le=high)], default, undoable=undoable)
+        Field.__init__(self, name, Annotated[type(default), msgspec.Meta(ge=low, le=high)], default, undoable=undoable)
 
 
 class Step(Field[int]):

@@ -5,7 +5,6 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -13,8 +12,8 @@ from urllib.parse import urlsplit
 from playwright.sync_api import sync_playwright
 
 from liftlab.explorer.state import saved
+from tests.processes import COMMAND
 
-COMMAND = [str(Path(sys.executable).with_name("liftlab"))]
 NO_CHROMIUM = "no Chromium on PATH; install one or set LIFTLAB_CHROMIUM to its path"
 
 # Quiet for long enough that no debounced event is still to come: the script has ended, and every view has its data.
