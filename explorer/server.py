@@ -31,7 +31,7 @@ SETTINGS: dict[str, object] = {
     "browser.gatherUsageStats": False,
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
-    "client.toolbarMode": "minimal",
+    "client.toolbarMode": "viewer",
     "logger.hideWelcomeMessage": True,  # printing it would ask another host for this machine's address
     "logger.level": "warning",
     "runner.magicEnabled": False,

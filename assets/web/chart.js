@@ -1,5 +1,5 @@
 // Plotly charts in the app's colours (see explorer/views/chart.py).
-import { element, exportMenu, library, onResize, pointIn } from "./dom.js";
+import { element, exportMenu, library, onResize, pointIn, textScale } from "./dom.js";
 import { FONT, classColour, themeOf } from "./palette.js";
 import { frameAt } from "./steps.js";
 
@@ -53,9 +53,9 @@ function axis(data, name, theme) {
   const named = values.some((value) => typeof value === "string");
   const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => series.kind !== "area");
   return {
-    title: { text: literal(title), standoff: 6, font: { size: 13 } }, type: named ? "category" : log ? "log" : "linear",
+    title: { text: literal(title), standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
     gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
-    automargin: true, fixedrange: true, exponentformat: log ? "power" : "SI", minexponent: 4,
+    automargin: true, fixedrange: true, exponentformat: log ? "power" : "SI", minexponent: 4, minorloglabels: "complete",
     ...(few && !log && { dtick: 1 }),
     ...(data.frames.length && fixedRange(all, name, log)),
   };
@@ -63,12 +63,13 @@ function axis(data, name, theme) {
 
 function layout(data, traces, theme, root) {
   const legend = traces.filter((each) => each.showlegend).length > 1;
+  const scale = textScale();
   return merged({
     width: root.clientWidth, height: root.clientHeight,
-    font: { family: FONT, size: root.clientHeight > 420 ? 15 : 13, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,
-    title: { text: literal(data.title), x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15, weight: 600, color: theme.ink } },
-    margin: { l: 36, r: 14, t: (data.title ? 30 : 10) + (legend ? 22 : 0), b: 26 },
-    showlegend: legend, legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 } },
+    font: { family: FONT, size: (root.clientHeight > 420 ? 15 : 13) * scale, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,
+    title: { text: literal(data.title), x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15 * scale, weight: 600, color: theme.ink } },
+    margin: { l: 36, r: 14, t: ((data.title ? 30 : 10) + (legend ? 22 : 0)) * scale, b: 26 },
+    showlegend: legend, legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 * scale } },
     hoverlabel: { namelength: -1 }, hovermode: "closest", dragmode: false, barcornerradius: 3,
     xaxis: axis(data, "x", theme), yaxis: axis(data, "y", theme),
   }, data.layout);

@@ -78,6 +78,11 @@ export function tooltip(root) {
   };
 }
 
+/** How much larger than usual the page's text is: more than 1 in the presenter view. */
+export function textScale() {
+  return parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+}
+
 export function pointIn(root, event) {
   const box = root.getBoundingClientRect();
   return [event.clientX - box.left, event.clientY - box.top];

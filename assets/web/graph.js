@@ -1,5 +1,5 @@
 // The one graph view. vis-network gives the canvas, dragging, panning and zoom; graph_picture.js gives what is drawn.
-import { element, exportMenu, iconButton, library, onResize, pointIn, tooltip } from "./dom.js";
+import { element, exportMenu, iconButton, library, onResize, pointIn, textScale, tooltip } from "./dom.js";
 import { editingTools } from "./graph_editing.js";
 import { offlinePage, toGraphml } from "./graph_export.js";
 import { drawnEdges, edgeLines, graphPicture } from "./graph_picture.js";
@@ -33,7 +33,7 @@ export default async function graph(root, link) {
   root.append(holder);
   let scene, frame, fit, moved, placed, gap, dragging;
 
-  const largest = () => Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
+  const largest = () => textScale() * Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
   const radius = () => Math.max(1.8, Math.min(largest(), gap * network.getScale() * 0.36));
   const toWorld = ([x, y]) => ({ x: (x - fit.x) * fit.scale, y: (fit.y - y) * fit.scale + fit.drop });
   const toScene = ({ x, y }) => [x / fit.scale + fit.x, fit.y - (y - fit.drop) / fit.scale];
@@ -79,7 +79,7 @@ export default async function graph(root, link) {
     const drop = link.data.handles.includes("edit") && link.setState ? TOOLBAR / 2 : 0;
     const biggest = scene.sizes.reduce((a, b) => Math.max(a, b), 1);
     const margin = all.length > 150 ? 16 : largest() * biggest + 24;
-    const longest = all.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name) => name.length)));
+    const longest = all.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
     const room = [root.clientWidth - 2 * margin - Math.max(0, longest - 2) * 11, root.clientHeight - 2 * margin - 2 * drop];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));
     fit = { x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 100, drop };

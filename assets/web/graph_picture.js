@@ -94,7 +94,7 @@ export function graphPicture(scene, frame, points, radius, theme) {
   const free = freeDirections(scene, points);
   const lines = edgeLines(scene, points, radius, free);
   const width = Math.min(2.4, Math.max(0.6, radius / 9));
-  const small = Math.min(18, Math.max(11, radius * 0.72));
+  const small = Math.min(22, Math.max(11, radius * 0.72));
   const [below, edges, nodes, words] = [[], [], [], []];
   const looped = new Set();
 
@@ -124,7 +124,7 @@ export function graphPicture(scene, frame, points, radius, theme) {
 
   points.forEach(([x, y], node) => {
     if (hidden.has(node)) return;
-    const [r, index, name] = [size(node), frame.classes[node] ?? -1, scene.names[node]];
+    const [r, index, name] = [size(node), frame.classes[node] ?? -1, scene.labels[node] ?? scene.names[node]];
     const dim = focused && !lit.has(node) && !ringed.has(node);
     const shade = (colour) => (dim ? fade(colour) : colour);
     const own = index >= 0 ? classColour(index) : mix(theme.paper, theme.ink, 0.16);

@@ -38,7 +38,7 @@ def parse_values(stored: Mapping[str, object]) -> Values:
     values: Values = {}
     for name, raw in stored.items():
         for lab in LABS.values():
-            if lab.owns(name):
+            if lab.owns(name) and name not in FIELDS:
                 lab.module("fields")
         if name not in FIELDS:
             raise InputError(f"there is no setting named {name}")

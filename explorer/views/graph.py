@@ -53,6 +53,8 @@ class Scene:
     squares: Indices = ()
     sizes: Reals = ()
     """Each node's radius, relative to the usual one."""
+    labels: Sequence[str] = ()
+    """The text beside each node, in place of its name."""
     edge_labels: Sequence[str] = ()
     weights: Reals = ()
     """Each edge's weight, for the GraphML export."""

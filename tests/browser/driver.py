@@ -18,6 +18,7 @@ NO_CHROMIUM = "no Chromium on PATH; install one or set LIFTLAB_CHROMIUM to its p
 
 # Quiet for long enough that no debounced event is still to come: the script has ended, and every view has its data.
 SETTLED = """() => {
+  if (document.querySelector('[data-testid=stException]')) return true;
   const busy = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning'
     || !document.querySelector('.ll-shell[data-ready]')
     || document.querySelector('[data-testid=stSkeleton]')
