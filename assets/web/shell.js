@@ -8,7 +8,7 @@ history.pushState = (state, title, address) =>
   new URL(address, location.href).pathname === location.pathname ? history.replaceState(state, title, address) : pushState(state, title, address);
 
 addEventListener("keydown", (event) => {
-  if (event.target.closest?.("textarea, input[type=text], input[type=number]")) return;
+  if (event.target.closest?.("textarea, input[type=text]:not([aria-expanded=false]), input[type=number]")) return;
   const command = event.ctrlKey || event.metaKey;
   const key = event.key.toLowerCase();
   const name = key === "escape" ? "leave-presenter" : command && { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key];

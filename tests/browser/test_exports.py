@@ -1,0 +1,89 @@
+"""Each export is read back by another program, with names that would be markup if they were not kept as text."""
+
+import csv
+import io
+import itertools
+import re
+from xml.etree import ElementTree
+
+import networkx as nx
+import pytest
+from PIL import Image
+
+from liftlab.core.files import Source
+from liftlab.core.graphs.read import read_graph
+
+NAMES = ["<img/src=x>", "**b**", "$x_1^2$", "=1+1", "</script>"]
+PATH = "".join(f"{a} {b}\n" for a, b in itertools.pairwise(NAMES))
+FILE = "<b>![x](y).edges"
+BLUE = (0, 114, 178)
+
+
+@pytest.fixture
+def shown(visitor):
+    file = {"name": FILE, "text": PATH}
+    return visitor.open("refinement", {"graph.name": "own", "graph.file": file, "refinement.round": 9})
+
+
+def words(svg):
+    return [node.text for node in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def colours(png):
+    image = Image.open(io.BytesIO(png)).convert("RGB")
+    return {colour for _, colour in image.getcolors(image.width * image.height)}
+
+
+def test_the_page_shows_names_as_typed(shown):
+    x, y = shown.inspect("refinement")["points"][0]
+    shown.view("refinement").hover(position={"x": x, "y": y})
+    assert shown.view("refinement").locator(".ll-tip").inner_text().startswith(NAMES[0])
+    assert FILE in shown.text()
+    assert all(name in shown.view("classes").inner_text() for name in NAMES)
+    shown.click("Upload a graph").upload("Graph file", FILE, "a b **c**\nb c <i>\nc d 1\n")
+    assert shown.errors()[0].startswith(FILE)
+    assert not shown.page.locator("[data-testid=stMain] img, [data-testid=stSidebar] img, .katex").count()
+
+
+def test_a_graph_as_svg_png_tikz_and_graphml(shown):
+    assert set(NAMES) <= set(words(shown.export("refinement", "SVG")))
+    assert BLUE in colours(shown.export("refinement", "PNG"))
+
+    tikz = shown.export("refinement", "TikZ").decode()
+    assert len(re.findall(r"circle\[", tikz)) == 5
+    assert len(set(re.findall(r"\\path\[fill=(\w+)", tikz))) == 3
+    assert r"{\$x\_1\textasciicircum{}2\$}" in tikz
+
+    graphml = shown.export("refinement", "GraphML")
+    graph = nx.parse_graphml(graphml)
+    assert nx.utils.edges_equal(graph.edges, nx.path_graph(NAMES).edges)
+    assert [graph.nodes[name]["class"] - 1 for name in NAMES] == shown.inspect("refinement")["classes"]
+    assert list(read_graph(Source("back.graphml", graphml.decode())).names) == NAMES
+
+
+def test_a_chart_and_a_heat_map_as_svg_and_png(shown):
+    assert {"round", "classes"} <= set(words(shown.export("classes-by-round", "SVG")))
+    assert BLUE in colours(shown.export("classes-by-round", "PNG"))
+    key = shown.click("Tuples").page.locator(".ll-heatmap").first.get_attribute("data-key")
+    assert "**b**" in words(shown.export(key, "SVG"))
+    assert BLUE in colours(shown.export(key, "PNG"))
+
+
+def test_a_table_as_csv(shown):
+    rows = list(csv.reader(io.StringIO(shown.download("CSV").decode("utf-8-sig"))))
+    assert sorted(row[1] for row in rows[1:]) == ["1", "2", "2"]
+    assert all(name in " ".join(row[2] for row in rows) for name in NAMES)
+
+
+def test_a_refinement_plays_offline(shown, new_visitor, tmp_path):
+    (tmp_path / "page.html").write_bytes(shown.export("refinement", "HTML"))
+    reader = new_visitor()
+    reader.context.set_offline(True)
+    reader.page.goto((tmp_path / "page.html").as_uri())
+    reader.page.locator(".ll-graph[data-ready]").wait_for()
+    assert reader.inspect("refinement")["names"] == NAMES
+    counts = []
+    for _ in range(3):
+        counts.append(len(set(reader.inspect("refinement")["classes"])))
+        reader.page.keyboard.press("ArrowLeft")
+    assert (counts, reader.faults) == ([3, 2, 1], [])
