@@ -1,12 +1,13 @@
 """What `wmi` returns."""
 
 from dataclasses import dataclass
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from functools import reduce
 from typing import Literal
 
 from liftlab.core.integration.formats.writing import to_text
 from liftlab.core.integration.model import Factor
+from liftlab.core.integration.rationals import WIDE, exp_text
 
 Method = Literal["auto", "exact", "recoin", "recoin-poster", "sampling"]
 STATUSES = {
@@ -14,7 +15,6 @@ STATUSES = {
     "oscillating": "its compensation OSCILLATES: try more damping",
     "not converged": "its compensation did NOT converge",
 }
-_WIDE = Context(Emax=MAX_EMAX, Emin=MIN_EMIN)
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,22 @@ class Integral:
         if self.z is not None:
             return f"{self.z:.6g}"
         if self.z_fraction is None:
-            return f"{Decimal(self.ln_z or 0).exp(_WIDE):.5e}"
-        return f"{reduce(_WIDE.divide, map(Decimal, self.z_fraction.split('/'))):.5e}"
+            return exp_text(self.ln_z or 0)
+        return f"{reduce(WIDE.divide, map(Decimal, self.z_fraction.split('/'))):.5e}"
+
+    def answers(self) -> list[tuple[str, float, str | None, float | None]]:
+        """Each query with its probability and, where there is one, its fraction and its standard error."""
+        nothing = [None] * len(self.queries)
+        fractions, errors = self.probability_fractions or nothing, self.probability_errors or nothing
+        return list(zip(self.queries, self.probabilities, fractions, errors, strict=True))
+
+    def asked(self, query: str) -> str:
+        return f"Z({query}) / Z" if self.density is False else f"Pr({query})"
+
+    @property
+    def z_spread(self) -> float | None:
+        """The standard error of Z, in its own units."""
+        return self.z_error and self.z and self.z_error * self.z
 
     def remarks(self) -> list[str]:
         """Sentences that say what kind of answer this is."""

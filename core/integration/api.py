@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 from flint import fmpq
 
@@ -21,6 +21,9 @@ from liftlab.core.integration.model import Factor, Model, compile_problem
 from liftlab.core.integration.rationals import ZERO, logarithm, to_float
 from liftlab.core.integration.recoin.options import Options, Strategy
 from liftlab.core.limits import EXACT_WORK, SAMPLES
+
+if TYPE_CHECKING:
+    from liftlab.core.integration.recoin.run import Recoin
 
 METHODS: tuple[Method, ...] = get_args(Method)
 
@@ -89,6 +92,30 @@ def integrate(model: Model, method: Method, options: Options, samples: int = 1_0
         raise LimitError(f"No method answers: {reason}. {refusal} The method exact goes on for longer.") from None
 
 
+def relax(model: Model, options: Options) -> "Recoin":
+    """A run of ReCoIn to look into, even on a tree."""
+    from liftlab.core.integration.recoin.run import Recoin
+
+    return Recoin(model, options, require_density(model))
+
+
+def require_support(model: Model) -> None:
+    if clauses := conflicting(model):
+        raise InputError(f"Z is zero, since these leave no volume together: {_listed(clauses)}")
+
+
+def require_density(model: Model) -> bool:
+    """Refuse a model that has no distribution. Returns whether its weight was proved non-negative."""
+    require_support(model)
+    if (density := is_density(model)) is False:
+        raise InputError(NEGATIVE)
+    return bool(density)
+
+
+def _listed(clauses: Sequence[Factor]) -> str:
+    return "; ".join(Clause.of(clause).text for clause in clauses[:8]) + "; …" * (len(clauses) > 8)
+
+
 def _relaxes_anyway(options: Options) -> bool:
     return bool(options.removed) or (options.removed is None and options.strategy == "every")
 
@@ -100,7 +127,7 @@ def _texts(model: Model) -> tuple[str, ...]:
 def _zero(model: Model, clauses: Sequence[Factor], density: bool | None = True) -> Integral:
     conflict = tuple(map(Clause.of, clauses))
     if model.queries:
-        listed = "; ".join(clause.text for clause in conflict[:8]) + "; …" * (len(conflict) > 8)
+        listed = _listed(clauses)
         if any(clause.role == "given" for clause in clauses):
             cause = f"the evidence has measure zero, since these leave no volume together: {listed}"
         else:

@@ -34,9 +34,9 @@ def longest_path(neighbours: Neighbours, start: str) -> list[str]:
     return path_up(parents, next(reversed(parents)))
 
 
-def centred_forest(neighbours: Neighbours) -> Parents:
-    """A spanning forest with each tree rooted in its middle, which keeps the chains of messages short."""
-    parents: Parents = {}
+def centred_forest(neighbours: Neighbours, root: str | None = None) -> Parents:
+    """A spanning forest with each tree but the `root`'s rooted in its middle, which keeps chains of messages short."""
+    parents: Parents = {} if root is None else search(neighbours, root)
     for node in neighbours:
         if node not in parents:
             path = longest_path(neighbours, node)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from liftlab.core.integration.exact.piecewise import Piecewise
 from liftlab.core.integration.numeric import Floats
@@ -40,20 +40,25 @@ class Marginal:
         return cls.of_boolean(below[len(below) // 2]) if is_boolean else cls(*trace(function, total), below)
 
 
-def trace(function: Piecewise, total: fmpq = ONE) -> tuple[Floats, Floats]:
-    """Points along the function divided by `total`, with both ends of each piece, so that jumps stay upright."""
-    low, high = function.breaks[0], function.breaks[-1]
-    xs, ys = [], []
-    for start, end, polynomial in zip(function.breaks, function.breaks[1:], function.polynomials, strict=False):
-        count = 2 if polynomial.degree() < 2 else 3 + int(POINTS * to_float((end - start) / (high - low)))
+def trace(function: Piecewise, total: fmpq | None, most: int = 2_000) -> tuple[Floats, Floats]:
+    """Points along the function divided by `total`, or else by its largest size.
+
+    Each piece has both its ends, so that jumps stay upright. Past `most` pieces, that many points are spread evenly.
+    """
+    breaks, polynomials = function.breaks, function.polynomials
+    low, width = breaks[0], breaks[-1] - breaks[0]
+    points: list[tuple[fmpq, fmpq_poly]] = []
+    if len(polynomials) > most:
+        places = (low + width * fmpq(2 * index + 1, 2 * most) for index in range(most))
+        points = [(at, polynomials[bisect_left(breaks, at) - 1]) for at in places]
+    for start, end, polynomial in zip(breaks, breaks[1:], () if points else polynomials, strict=False):
+        count = 2 if polynomial.degree() < 2 else 3 + int(POINTS * to_float((end - start) / width))
         if max(start.height_bits(), end.height_bits()) > 200:
-            start, end = (low + (high - low) * from_float(to_float((at - low) / (high - low))) for at in (start, end))
-        for index in range(count):
-            at = start + (end - start) * fmpq(index, count - 1)
-            value = polynomial(at)
-            xs.append(to_float(at))
-            ys.append(_ratio(value, total))
-    return np.array(xs), np.array(ys)
+            start, end = (low + width * from_float(to_float((at - low) / width)) for at in (start, end))
+        points += [(start + (end - start) * fmpq(index, count - 1), polynomial) for index in range(count)]
+    values = [polynomial(at) for at, polynomial in points]
+    total = total or max(map(abs, values)) or ONE
+    return np.array([to_float(at) for at, _ in points]), np.array([_ratio(value, total) for value in values])
 
 
 def _ratio(value: fmpq, total: fmpq) -> float:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from liftlab.core.limits import DIGITS
 T = TypeVar("T")
 
 ZERO, ONE = fmpq(0), fmpq(1)
+WIDE = Context(Emax=MAX_EMAX, Emin=MIN_EMIN)
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)\.?([0-9]*)(?:[eE]([+-]?[0-9]{1,18}))?")
 
 
@@ -46,6 +48,11 @@ def digits(value: fmpq) -> int:
 def logarithm(value: fmpq) -> float:
     """The natural logarithm of a positive number, which may lie far outside the range of floats."""
     return math.log(int(value.p)) - math.log(int(value.q))
+
+
+def exp_text(exponent: float) -> str:
+    """e to this power, to six digits, however large or small."""
+    return f"{math.exp(exponent):.6g}" if abs(exponent) < 700 else f"{Decimal(exponent).exp(WIDE):.5e}"
 
 
 def to_float(value: fmpq) -> float:

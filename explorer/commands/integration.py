@@ -46,12 +46,9 @@ def _run(options: argparse.Namespace) -> "Integral":
 
 
 def describe(answer: "Integral") -> str:
-    lines = [f"Z {_value(answer.z_text, answer.z_fraction, answer.z_error and answer.z and answer.z_error * answer.z)}"]
-    for index, (query, probability) in enumerate(zip(answer.queries, answer.probabilities, strict=True)):
-        fraction = answer.probability_fractions[index] if answer.probability_fractions else None
-        error = answer.probability_errors[index] if answer.probability_errors else None
-        asked = f"Z({query}) / Z" if answer.density is False else f"Pr({query})"
-        lines.append(f"{asked} {_value(f'{probability:.6g}', fraction, error)}")
+    lines = [f"Z {_value(answer.z_text, answer.z_fraction, answer.z_spread)}"]
+    for query, probability, fraction, error in answer.answers():
+        lines.append(f"{answer.asked(query)} {_value(f'{probability:.6g}', fraction, error)}")
     lines += answer.remarks()
     lines += [f"  {f'line {clause.line}: ' if clause.line else ''}{clause.text}" for clause in answer.conflict]
     return "\n".join(lines)

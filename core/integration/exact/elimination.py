@@ -1,7 +1,7 @@
 """Variable elimination over guarded polynomials. It solves any problem, at a cost that follows the treewidth."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import count
 
@@ -64,16 +64,26 @@ class Eliminator:
             index, sender = self._next[index], index
         return _number(self._product(index, sender, changed)) / self.z
 
-    def last_marginal(self) -> tuple[Piecewise, fmpq]:
-        """The marginal of the variable that was eliminated last, and its integral."""
-        index = len(self._bags) - 1
+    def steps(self) -> Iterator[tuple[str, tuple[str, ...], Guarded]]:
+        """Each variable in its turn, with the variables of the function that it left, and that function."""
+        for (name, others), message in zip(self._bags.items(), self._messages, strict=True):
+            yield name, tuple(sorted(others, key=self._space.index.__getitem__)), message
+
+    def piecewise(self, function: Guarded, name: str) -> Piecewise:
+        """A function of this variable alone."""
+        index = self._space.index[name]
         span, slot = self._space.ranges[index], self._space.slots[index]
         jumps = [
             (guard[0].offset if guard else span[0], fmpq_poly([coefficient]).left_shift(int(powers[slot])))
-            for guard, value in self._product(index).terms.items()
+            for guard, value in function.terms.items()
             for powers, coefficient in value.terms()
         ]
-        return Piecewise.from_jumps(span, jumps, self.budget), _number(self._messages[index])
+        return Piecewise.from_jumps(span, jumps, self.budget)
+
+    def last_marginal(self) -> tuple[Piecewise, fmpq]:
+        """The marginal of the variable that was eliminated last, and its integral."""
+        index = len(self._bags) - 1
+        return self.piecewise(self._product(index), next(reversed(self._bags))), _number(self._messages[index])
 
 
 def _number(constant: Guarded) -> fmpq:

@@ -73,6 +73,10 @@ class Piecewise:
         """The start, end and polynomial of each piece that is not zero."""
         return (piece for piece in zip(self.breaks, self.breaks[1:], self.polynomials, strict=False) if piece[2])
 
+    @property
+    def count(self) -> int:
+        return sum(map(bool, self.polynomials))
+
     def _with(self, other: "Piecewise", combine: Callable[[fmpq_poly, fmpq_poly], fmpq_poly]) -> "Piecewise":
         def pieces() -> Iterator[tuple[fmpq, fmpq_poly]]:
             i = j = 0

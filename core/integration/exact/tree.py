@@ -43,9 +43,9 @@ class TreeSolver:
     fractions whose denominators have thousands of digits.
     """
 
-    def __init__(self, model: Model, budget: Budget) -> None:
+    def __init__(self, model: Model, budget: Budget, root: str | None = None) -> None:
         self.model, self.budget = model, budget
-        self.parents = centred_forest(model.neighbours)
+        self.parents = centred_forest(model.neighbours, root)
         self.messages: dict[tuple[str, str], Piecewise] = {}
         """By sender and receiver, in the order in which they were sent."""
         self._scales: dict[tuple[str, str], fmpq] = {}
@@ -67,9 +67,9 @@ class TreeSolver:
         """A function proportional to the variable's marginal, and its integral."""
         return self._below[name].whole * self._from_above(name), self._totals[name]
 
-    def all_messages(self) -> Iterator[tuple[str, str, fmpq, Piecewise]]:
-        """Both sweeps: each message's sender and receiver, and a number and a function whose product it is."""
-        for name in self.parents:
+    def all_messages(self, back: bool = True) -> Iterator[tuple[str, str, fmpq, Piecewise]]:
+        """Each message's sender and receiver, and a number and a function whose product it is."""
+        for name in self.parents if back else ():
             self._from_above(name)
         scales: dict[tuple[str, str], fmpq] = {}
         received = dict.fromkeys(self.parents, ONE)

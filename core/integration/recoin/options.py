@@ -25,6 +25,8 @@ class Options:
     """The edges to remove, in place of the strategy's."""
     thresholds: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """Some variables' thresholds, in place of the rule's."""
+    iterations: int = 100
+    """The most updates. With 0 the model is relaxed, and not compensated at all."""
 
     def __post_init__(self) -> None:
         if self.literals < 0 or self.seed < 0:

@@ -67,8 +67,12 @@ def forest_without(model: Model, removed: Iterable[tuple[str, str]]) -> Parents:
             raise InputError(f"there is no edge {a} – {b} to remove")
     kept = kept_graph(model, removed)
     if loop := find_loop(kept):
-        raise InputError(f"the loop {' – '.join([*loop, loop[0]])} is left: remove one of its edges")
+        raise InputError(loop_message(loop))
     return centred_forest(kept)
+
+
+def loop_message(loop: Sequence[str]) -> str:
+    return f"the loop {' – '.join([*loop, loop[0]])} is left: remove one of its edges"
 
 
 def orient(model: Model, removed: Iterable[Edge]) -> list[Cut]:

@@ -31,7 +31,6 @@ from liftlab.core.progress import report
 
 Status = Literal["converged", "oscillating", "not converged"]
 
-MOST_ITERATIONS = 100
 MASS_CELLS = 16
 
 
@@ -80,7 +79,8 @@ class Recoin:
         def finer(name: str, mesh: Mesh) -> Mesh:
             copied = any(cut.copied == name for cut in self.cuts)
             cells = max(MASS_CELLS, 2 * options.literals * copied) * (name not in model.booleans)
-            return mesh.refined(first.masses[name], cells, self._fixed.get(name, ()) if copied else ())
+            fixed = self._fixed.get(name, ()) if copied or name in options.thresholds else ()
+            return mesh.refined(first.masses[name], cells, fixed)
 
         self.tables = Tables.of(model, numeric, {n: finer(n, mesh) for n, mesh in rough.meshes.items()}, proved_density)
 
@@ -99,7 +99,7 @@ class Recoin:
             thresholds[name] = place_thresholds(tables, look, name, hosts, options.literals) if fixed is None else fixed
         rule = (EdgeRule if options.rule == "recoin" else PosterRule)(tables, self.parents, cuts, thresholds)
         iterations: list[Iteration] = []
-        for iteration in islice(rule.iterate(options.damping), MOST_ITERATIONS + 1):
+        for iteration in islice(rule.iterate(options.damping), options.iterations + 1):
             report("Compensating", f"iteration {len(iterations)}: mismatch {iteration.mismatch:.2g}")
             iterations.append(iteration)
             if iteration.mismatch < rule.tolerance or (isinstance(rule, PosterRule) and _is_still(iterations, options)):
@@ -108,7 +108,7 @@ class Recoin:
         else:
             status = "oscillating" if _oscillates(iterations) else "not converged"
         last = iterations[-1]
-        if isinstance(rule, PosterRule) or not math.isfinite(last.ln_z):
+        if isinstance(rule, PosterRule) or not options.iterations or not math.isfinite(last.ln_z):
             return Fit(rule, thresholds, iterations, status, last.ln_z, last.beliefs, [])
 
         beliefs, costs = dict(last.beliefs), []

@@ -1,0 +1,1 @@
+"""The Integration lab: weighted model integration, exactly and by ReCoIn."""

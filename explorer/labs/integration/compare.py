@@ -1,0 +1,169 @@
+"""The view that sets no compensation, both rules and sampling beside the exact answer."""
+
+import math
+from dataclasses import dataclass, replace
+
+import streamlit as st
+
+from liftlab.core.errors import LimitError
+from liftlab.core.integration.answer import STATUSES
+from liftlab.core.integration.comparison import Estimate, Truth
+from liftlab.core.integration.rationals import exp_text
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.marginals import choose_variable
+from liftlab.explorer.labs.integration.pictures import GREY, Shown, density, offer_exact, offer_loop
+from liftlab.explorer.labs.integration.relax import leaves_loop, result
+from liftlab.explorer.labs.integration.work import estimates
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import note
+
+NONE, POSTER, CORRECTED, SAMPLING = "no compensation", "poster's rule", "corrected rule", "sampling"
+COLOURS = {NONE: 3, POSTER: 1, CORRECTED: 0, SAMPLING: 2}
+RULES = {POSTER: fields.RULE.options[1], CORRECTED: fields.RULE.options[0]}
+SMALLEST_ERROR = 1e-7
+
+
+@dataclass(frozen=True)
+class Contest:
+    truth: Truth
+    estimates: dict[str, Estimate]
+    refusal: str
+    """Why sampling is missing, if it is."""
+
+
+def contest(shown: Shown) -> Contest:
+    source = shown.source
+    truth = compute(estimates.truth, source, tuple(shown.outline.names), fields.METHOD.value == "exact")
+    runs = {NONE: replace(shown.options("recoin"), literals=0, damping=0, thresholds={}, iterations=0)}
+    runs |= {name: shown.options(rule) for name, rule in RULES.items()}
+    found = {name: compute(estimates.estimate, source, run.rule, run, truth.levels) for name, run in runs.items()}
+    try:
+        found[SAMPLING] = compute(estimates.estimate, source, "sampling", runs[NONE], truth.levels)
+    except LimitError as refusal:
+        return Contest(truth, found, str(refusal))
+    return Contest(truth, found, "")
+
+
+def show(shown: Shown) -> None:
+    if leaves_loop(shown, "loop-left", 0.96):
+        return
+    if not result(shown).cuts:
+        offer_loop()
+        return
+    with st.sidebar:
+        name = choose_variable(shown)
+    found = contest(shown)
+    truth = found.truth
+    left, right = st.columns(2)
+    with left:
+        _marginals(found, name, name in shown.outline.booleans)
+    with right:
+        _table(found)
+    by_k = {
+        label: compute(
+            estimates.against_k, shown.source, replace(shown.options(rule), literals=0, thresholds={}), truth.levels
+        )
+        for label, rule in RULES.items()
+    }
+    columns = st.columns(3)
+    with columns[-1 if truth.marginals else 0]:
+        _z(found, {label: [ln_z for ln_z, _ in runs] for label, runs in by_k.items()})
+    if truth.marginals:
+        with columns[0]:
+            _by_iteration(found)
+        with columns[1]:
+            _by_k(found, {label: [error or 0 for _, error in runs] for label, runs in by_k.items()})
+        note("The error is the largest gap in Pr(X ≤ b) over 41 levels b, averaged over the variables.", "quiet")
+    _remarks(found, len(shown.outline.names))
+
+
+def _remarks(found: Contest, variables: int) -> None:
+    for label in RULES:
+        if (status := found.estimates[label].status) != "converged":
+            with st.sidebar:
+                note(f"With the {label}, {STATUSES[status]}.", "warning")
+    if found.refusal:
+        note(found.refusal, "quiet")
+    if (known := len(found.truth.marginals)) < variables:
+        errors = f"The errors are over the first {known:,} of {variables:,} variables" if known else "No error is shown"
+        offer_exact(f"{errors}: the exact marginals are costly here.")
+
+
+def _marginals(found: Contest, name: str, is_boolean: bool) -> None:
+    exact = found.truth.marginals.get(name)
+    series = [density("exact", exact, is_boolean, GREY, filled=True)] if exact else []
+    for label, estimate in found.estimates.items():
+        series.append(
+            replace(density(label, estimate.marginals[name], is_boolean, COLOURS[label]), dashed=label == NONE)
+        )
+    chart("marginals", series, title=f"Marginal of {name}", height=0.62, layout={"legend": {"font": {"size": 11}}})
+
+
+def _table(found: Contest) -> None:
+    def share(value: float | None, error: float | None = None) -> str:
+        return "–" if value is None else f"{value:.4f}" + (f" ± {error:.4f}" if error else "")
+
+    truth = found.truth
+    rows = [] if truth.ln_z is None else [("exact", exp_text(truth.ln_z), share(truth.probability), "")]
+    for label, each in found.estimates.items():
+        z = f"≈ {exp_text(each.ln_z)}" + (f" ± {each.z_error:.1%}" if each.z_error else "")
+        error = "–" if each.error is None else f"{each.error:.2g}"
+        rows.append((label, z, share(each.probability, each.probability_error), error))
+    table("comparison", ["Method", "Z", "Pr(first query)", "Error"], rows, height=0.54)
+
+
+def _level(label: str, x: list[int], value: float, colour: int) -> Series:
+    return Series(label, [x[0], x[-1]], [value] * 2, colour=colour, dashed=True, legend=False)
+
+
+def _errors(key: str, title: str, series: list[Series], found: Contest, axis: dict[str, object]) -> None:
+    """With the methods that neither iterate nor have a K as level lines."""
+    span = [min(int(each.x[0]) for each in series), max(int(each.x[-1]) for each in series)]
+    levels = [
+        _level(label, span, max(each.error or 0, SMALLEST_ERROR), COLOURS[label])
+        for label, each in found.estimates.items()
+        if label not in RULES
+    ]
+    chart(key, levels + series, title=title, log_y=True, height=0.46, layout={"xaxis": axis, "yaxis": {"dtick": 1}})
+
+
+def _by_iteration(found: Contest) -> None:
+    series = []
+    for label in RULES:
+        each = found.estimates[label]
+        errors = [max(error, SMALLEST_ERROR) for error in each.errors_by_iteration]
+        series.append(Series(label, range(len(errors)), errors, colour=COLOURS[label], legend=False))
+    each = found.estimates[CORRECTED]
+    end, final = [len(each.errors_by_iteration) - 1], [max(each.error or 0, SMALLEST_ERROR)]
+    place = {"textposition": "top center"}
+    series.append(
+        Series("recovered", end, final, "points", COLOURS[CORRECTED], text=["recovered"], legend=False, plotly=place)
+    )
+    _errors("error-by-iteration", "Error by iteration", series, found, {})
+
+
+def _lines(values: dict[str, list[float]]) -> list[Series]:
+    return [
+        Series(label, estimates.SIZES, each, "line+points", COLOURS[label], legend=False)
+        for label, each in values.items()
+    ]
+
+
+_K_AXIS: dict[str, object] = {"type": "log", "tickvals": estimates.SIZES}
+
+
+def _by_k(found: Contest, errors: dict[str, list[float]]) -> None:
+    floored = {label: [max(error, SMALLEST_ERROR) for error in each] for label, each in errors.items()}
+    _errors("error-by-k", "Error by K", _lines(floored), found, _K_AXIS)
+
+
+def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
+    span = list(estimates.SIZES)
+    levels = [] if found.truth.ln_z is None else [_level("exact", span, found.truth.ln_z, GREY)]
+    for label, each in found.estimates.items():
+        if label not in RULES:
+            spread = [math.log1p(each.z_error)] * 2 if each.z_error else ()
+            levels.append(replace(_level(label, span, each.ln_z, COLOURS[label]), error=spread))
+    chart("z-by-k", levels + _lines(ln_z), title="Estimate of ln Z by K", height=0.46, layout={"xaxis": _K_AXIS})

@@ -1,0 +1,160 @@
+"""The view that plays ReCoIn's iterations."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from liftlab.core.integration.answer import STATUSES
+from liftlab.core.integration.comparison import Truth
+from liftlab.core.integration.rationals import exp_text
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.fields import CUT, FOCUS, ITERATION, THRESHOLDS
+from liftlab.explorer.labs.integration.pictures import GREY, Relaxed, Shown, density, offer_loop
+from liftlab.explorer.labs.integration.relax import leaves_loop, toggle_edge
+from liftlab.explorer.labs.integration.work import estimates
+from liftlab.explorer.labs.integration.work.estimates import Compensation
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.graph import graph_view
+from liftlab.explorer.views.player import player
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import note
+
+ROW = 0.47
+"""The share of the stage that each row of pictures takes."""
+MARGIN = 0.002
+"""The share of a range that a dragged threshold keeps from its ends."""
+
+
+def result(shown: Shown) -> Compensation | None:
+    other = shown.focus[0] if shown.focus else None
+    return compute(estimates.compensation, shown.source, shown.options(), CUT.value, other)
+
+
+def ranking(found: Compensation) -> list[int]:
+    """The removed edges, the costliest first: by the change in a marginal, then by that in ln Z."""
+    return sorted(range(len(found.costs)), key=lambda at: (-round(found.costs[at][1], 4), -abs(found.costs[at][0])))
+
+
+def show(shown: Shown) -> None:
+    if leaves_loop(shown, "loop-left", 0.96):
+        return
+    found = result(shown)
+    if not found:
+        offer_loop()
+        return
+    truth = compute(estimates.truth, shown.source, tuple(found.marginals), fields.METHOD.value == "exact")
+    left, *right = st.columns(3)
+    with left:
+        _graph(shown, found)
+        _costs(found)
+    for column, name, plot in zip(right, found.marginals, (_weights, _mismatches), strict=True):
+        with column:
+            _marginal(shown, found, name, truth)
+            plot(found)
+    labels = [f"Iteration {index}" for index in range(len(found.mismatches))]
+    player(ITERATION, [*labels, "Result"], _captions(found, truth), seconds=0.35)
+    if found.status != "converged":
+        with st.sidebar:
+            note(f"In {len(labels) - 1} iterations, {STATUSES[found.status]}.", "warning")
+
+
+def _captions(found: Compensation, truth: Truth) -> list[str]:
+    exact = "" if truth.ln_z is None else f" (exactly, {exp_text(truth.ln_z)})"
+    estimates = [f"Z ≈ {exp_text(ln_z)}{exact}." for ln_z in found.ln_z]
+    captions = [
+        f"The literals' probabilities on variable, copy and remainder differ by up to {mismatch:.2g}. {estimate}"
+        for mismatch, estimate in zip(found.mismatches, estimates, strict=False)
+    ]
+    captions[0] = f"No compensation yet. {captions[0]} Drag a threshold, or click a node to see its marginal."
+    end = "Each edge was then recovered in turn." if found.costs else "The poster's rule leaves Z uncorrected."
+    return [*captions, f"The fit is over: {STATUSES[found.status]}. {end} {estimates[-1]}"]
+
+
+def _graph(shown: Shown, found: Compensation) -> None:
+    graph, names = Relaxed(shown.outline, found.cuts, found.copies), shown.outline.names
+
+    def choose(node: int) -> None:
+        if node < len(names):
+            FOCUS.set((names[node],))
+        else:
+            CUT.set(found.cuts[node - len(names)])
+
+    ringed = [shown.outline.numbers[name] for name in found.marginals]
+    frame = replace(graph.copied(tied=False), ringed=ringed)
+    graph_view("compensation", graph.scene([frame]), height=0.58, on_node=choose, on_edge=partial(toggle_edge, graph))
+
+
+def _costs(found: Compensation) -> None:
+    """What recovering each edge changes. The poster's rule recovers none."""
+    order = ranking(found) or list(range(len(found.cuts)))
+    costs = [(round(shift, 4), round(ln_z, 4)) for ln_z, shift in found.costs] or [()] * len(order)
+    table(
+        "removed-edges",
+        ["Removed edge", *(["Cost in a marginal", "Cost in ln Z"] if found.costs else [])],
+        [(" – ".join(found.cuts[at]), *costs[at]) for at in order],
+        selected=[order.index(found.cuts.index(found.literals.cut))],
+        on_row=lambda row: CUT.set(found.cuts[order[row]]),
+        height=0.27,
+    )
+
+
+def _marginal(shown: Shown, found: Compensation, name: str, truth: Truth) -> None:
+    is_boolean, is_copied = name in shown.outline.booleans, name == found.literals.cut.copied
+    by_iteration, thresholds = found.marginals[name], found.literals.thresholds
+    exact = [density("exact", truth.marginals[name], is_boolean, GREY, filled=True)] if name in truth.marginals else []
+
+    def drag(index: int, to: float) -> None:
+        low, high = by_iteration[0].x[[0, -1]]
+        to = np.clip(to, low + MARGIN * (high - low), high - MARGIN * (high - low))
+        moved = round(float(to), 3 - math.floor(math.log10(high - low)))
+        THRESHOLDS.set(
+            {**THRESHOLDS.value, name: tuple(sorted([*thresholds[:index], moved, *thresholds[index + 1 :]]))}
+        )
+
+    chart(
+        "copied-marginal" if is_copied else "other-marginal",
+        exact,
+        frames=[[density("ReCoIn", marginal, is_boolean)] for marginal in by_iteration],
+        follows=ITERATION,
+        title=f"Marginal of {name}" + ", with its thresholds" * (is_copied and not is_boolean),
+        height=ROW,
+        handles=thresholds if is_copied and not is_boolean else (),
+        on_handle=drag,
+    )
+
+
+def _weights(found: Compensation) -> None:
+    literals, steps = found.literals, range(len(found.mismatches))
+    series = [
+        Series(
+            text + " on the copy" * side, steps, literals.thetas[:, side, k], colour=k, dashed=side > 0, legend=False
+        )
+        for k, text in enumerate(literals.texts)
+        for side in (0, 1)
+    ]
+    title = "Log weights (dashed: the copy's)"
+    chart("weights", series, follows=ITERATION, cursor=steps, title=title, x_title="iteration", height=ROW)
+
+
+def _mismatches(found: Compensation) -> None:
+    literals, steps = found.literals, range(len(found.mismatches))
+    series = [
+        Series(text, steps, np.maximum(literals.mismatches[:, k], 1e-7), legend=False)
+        for k, text in enumerate(literals.texts)
+    ]
+    title = "Mismatch of each literal"
+    chart(
+        "mismatches",
+        series,
+        follows=ITERATION,
+        cursor=steps,
+        title=title,
+        x_title="iteration",
+        log_y=True,
+        height=ROW,
+        layout={"yaxis": {"dtick": 1}},
+    )

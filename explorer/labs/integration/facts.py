@@ -1,0 +1,83 @@
+"""The computed values that lessons quote and check, for the problem and the options that are set."""
+
+import math
+from collections.abc import Callable
+
+from liftlab.core.errors import InputError, LimitError
+from liftlab.core.integration.answer import Integral
+from liftlab.core.integration.exact.story import Message, Story
+from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax
+from liftlab.explorer.labs.integration.pictures import Shown
+from liftlab.explorer.labs.integration.work.estimates import Compensation
+
+
+def _integral() -> Integral:
+    return marginals.answer(Shown.of()).integral
+
+
+def _story() -> Story:
+    story = messages.result(Shown.of())
+    if isinstance(story, str):
+        raise LimitError(story)
+    return story
+
+
+def _message() -> Message | None:
+    sent = messages.sums(messages.demonstration().story) if fields.VIEW.value == "subset-sum" else _story().messages
+    return sent[fields.MESSAGE.within(len(sent))] if sent else None
+
+
+def _compensation() -> Compensation:
+    if not (found := compensate.result(Shown.of())):
+        raise InputError("ReCoIn removes no edge from this problem")
+    return found
+
+
+def _costliest() -> str | None:
+    found = _compensation()
+    return next((" – ".join(found.cuts[at]) for at in compensate.ranking(found)), None)
+
+
+def _rounded(value: float | None, digits: int = 3) -> float | None:
+    return None if value is None else float(f"{value:.{digits}g}")
+
+
+def _z(ln_z: float | None) -> float | None:
+    return None if ln_z is None or abs(ln_z) > 700 else _rounded(math.exp(ln_z), 4)
+
+
+def _of_estimates(prefix: str, label: str) -> dict[str, Callable[[], object]]:
+    return {
+        f"{prefix}_z": lambda: _z(compare.contest(Shown.of()).estimates[label].ln_z),
+        f"{prefix}_probability": lambda: _rounded(compare.contest(Shown.of()).estimates[label].probability),
+        f"{prefix}_error": lambda: _rounded(compare.contest(Shown.of()).estimates[label].error, 2),
+    }
+
+
+FACTS: dict[str, Callable[[], object]] = {
+    "variables": lambda: len(Shown.of().outline.names),
+    "edges": lambda: len(Shown.of().outline.edges),
+    "z": lambda: _integral().z,
+    "z_fraction": lambda: _integral().z_fraction,
+    "probability": lambda: next(iter(_integral().probabilities), None),
+    "probability_fraction": lambda: next(iter(_integral().probability_fractions or ()), None),
+    "treewidth": lambda: hardness.result(Shown.of()).treewidth[1],
+    "diameter": lambda: hardness.result(Shown.of()).diameter,
+    "region": lambda: hardness.result(Shown.of()).region,
+    "messages": lambda: len(_story().messages),
+    "pieces": lambda: (message := _message()) and message.pieces,
+    "degree": lambda: (message := _message()) and message.degree,
+    "solutions": lambda: int(messages.demonstration().solutions),
+    "subset_z": lambda: str(messages.demonstration().story.z),
+    "subset_factor": lambda: messages.demonstration().factor,
+    "most_pieces": lambda: max(message.pieces for message in messages.sums(messages.demonstration().story)),
+    "literals": lambda: fields.K.value,
+    "removed_edges": lambda: len(relax.result(Shown.of()).cuts),
+    "iterations": lambda: len(_compensation().mismatches) - 1,
+    "first_mismatch": lambda: _rounded(_compensation().mismatches[0], 2),
+    "converged": lambda: _compensation().status == "converged",
+    "costliest_edge": _costliest,
+    **_of_estimates("relaxed", compare.NONE),
+    **_of_estimates("poster", compare.POSTER),
+    **_of_estimates("corrected", compare.CORRECTED),
+}

@@ -1,0 +1,80 @@
+"""The saved state of the Integration lab. Variables and edges are kept by name, so that a choice outlives an edit."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from liftlab.core.files import Source
+from liftlab.core.integration.api import METHODS
+from liftlab.core.integration.gallery import EXAMPLES
+from liftlab.core.integration.generate import SHAPES, Reduction, random_problem
+from liftlab.core.integration.recoin.options import STRATEGIES, Options, RuleName
+from liftlab.explorer.state.fields import Choice, Field, Finite, Number, Step
+
+RANDOM = "random"
+Edges = tuple[tuple[str, str], ...]
+
+VIEW = Choice(
+    "integration.view",
+    ["problem", "marginals", "messages", "hardness", "subset-sum", "relax", "compensate", "compare"],
+    undoable=False,
+)
+EXAMPLE = Choice("integration.example", [*EXAMPLES, RANDOM])
+SHAPE = Choice("integration.shape", SHAPES)
+SIZE = Number("integration.size", 6, 3, 200)
+DRAW = Number("integration.draw", 0, 0, 10**6)
+"""The seed of a random problem."""
+TEXT = Field[str | None]("integration.text", str | None, None)
+"""What the user typed or uploaded, in place of the example."""
+LAST_GOOD = Field[str | None]("integration.last_good", str | None, None, undoable=False)
+"""While the text has an error, the last one that had none."""
+METHOD = Choice("integration.method", METHODS)
+FOCUS = Field[tuple[str, ...]]("integration.focus", tuple[str, ...], (), undoable=False)
+"""The chosen variable, or both ends of the chosen edge."""
+MESSAGE = Step("integration.message")
+
+NUMBERS = Field("integration.numbers", str, "3 5 6 8 11")
+TARGET = Number("integration.target", 14, 0, 10**11)
+REDUCTION = Choice[Reduction]("integration.reduction", ["chain", "tree"])
+
+RULE = Choice[RuleName]("integration.rule", ["recoin", "recoin-poster"])
+K = Number("integration.k", 4, 0, 32)
+DAMPING = Number("integration.damping", 0.5, 0.0, 0.95)
+SEED = Number("integration.seed", 0, 0, 10**6)
+STRATEGY = Choice("integration.strategy", STRATEGIES)
+REMOVED = Field[Edges | None]("integration.removed", Edges | None, None)
+"""The edges that the user chose by clicking, in place of the strategy's."""
+THRESHOLDS = Field[dict[str, tuple[float, ...]]]("integration.thresholds", dict[str, tuple[Finite, ...]], {})
+"""Of the variables on which one was dragged."""
+CUT = Field[tuple[str, ...]]("integration.cut", tuple[str, ...], (), undoable=False)
+"""The ends of the removed edge whose literals are plotted."""
+LINE = Step("integration.line")
+ITERATION = Step("integration.iteration")
+
+
+def text() -> str:
+    """What the editor holds."""
+    if TEXT.value is not None:
+        return TEXT.value
+    if EXAMPLE.value == RANDOM:
+        return random_problem(SHAPE.value, SIZE.value, DRAW.value)
+    return EXAMPLES[EXAMPLE.value].text
+
+
+def source() -> Source:
+    """The problem that is shown. It has no name, so that a refusal starts with its line."""
+    return Source("", text() if LAST_GOOD.value is None else LAST_GOOD.value)
+
+
+def options(names: Sequence[str], edges: Sequence[tuple[str, str]], rule: RuleName | None = None) -> Options:
+    """Without the choices that an edit has overtaken."""
+    present = {frozenset(edge) for edge in edges}
+    removed = REMOVED.value and tuple(edge for edge in REMOVED.value if frozenset(edge) in present)
+    thresholds = {name: places for name, places in THRESHOLDS.value.items() if name in names}
+    return Options(rule or RULE.value, K.value, DAMPING.value, SEED.value, STRATEGY.value, removed, thresholds)
+
+
+def start_afresh() -> None:
+    """Drop all that belonged to the last problem."""
+    own: list[Field[Any]] = [TEXT, LAST_GOOD, FOCUS, MESSAGE, REMOVED, THRESHOLDS, CUT, LINE, ITERATION]
+    for field in own:
+        field.reset()

@@ -1,0 +1,111 @@
+"""The sidebar: which problem, by which method, and ReCoIn's options. Also the text's last good reading."""
+
+import streamlit as st
+
+from liftlab.core.errors import LiftlabError
+from liftlab.core.files import Source
+from liftlab.core.integration.formats.writing import Format
+from liftlab.core.integration.gallery import EXAMPLES
+from liftlab.core.integration.problem import Role
+from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.jobs.worker import InterruptedJobError
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.views.controls import download, number_input, segments, select, slider, text_input, upload
+
+METHODS = {
+    "auto": "Exact where affordable",
+    "exact": "Exact, however long it takes",
+    "recoin": "ReCoIn",
+    "recoin-poster": "ReCoIn, the poster's rule",
+    "sampling": "Rejection sampling",
+}
+STRATEGIES = {
+    "balanced": "Keep a strong, shallow tree",
+    "strongest": "Keep the strongest edges",
+    "shallowest": "Keep the shallowest tree",
+    "random": "Keep a random tree",
+    "every": "Remove every edge",
+}
+PARTS: dict[str, Role] = {"A whole problem": "support", "A weight": "weight", "A query": "query", "Evidence": "given"}
+FORMATS: dict[str, tuple[Format, str]] = {
+    "The editor's text": ("text", "wmi"),
+    "SMT-LIB": ("smtlib", "smt2"),
+    "Density JSON for pywmi": ("pywmi", "json"),
+    "Density JSON for wmpy": ("wmpy", "json"),
+}
+_GOOD = "integration last good text"
+
+
+def text_error() -> LiftlabError | None:
+    """What is wrong with the editor's text. Until that is mended, `fields.source` is the last text that was right."""
+    text = fields.text()
+    try:
+        compute(problems.outline, Source("", text))
+    except InterruptedJobError:
+        raise
+    except LiftlabError as error:
+        if fields.LAST_GOOD.value is None:
+            fields.LAST_GOOD.set(st.session_state.get(_GOOD))
+        return error
+    st.session_state[_GOOD] = text
+    fields.LAST_GOOD.reset()
+    return None
+
+
+def problem() -> None:
+    titles = {name: example.title for name, example in EXAMPLES.items()} | {fields.RANDOM: "A random problem"}
+    if select("Example", fields.EXAMPLE, titles, then=fields.start_afresh) == fields.RANDOM:
+        select("Shape", fields.SHAPE, then=fields.start_afresh)
+        left, right = st.columns(2)
+        with left:
+            number_input("Variables", fields.SIZE, then=fields.start_afresh)
+        with right:
+            number_input("Draw", fields.DRAW, then=fields.start_afresh)
+    if fields.TEXT.value is not None:
+        st.button("Back to the example", icon=":material/replay:", type="tertiary", on_click=fields.start_afresh)
+
+
+def method() -> None:
+    if select("Method", fields.METHOD, METHODS).startswith("recoin"):
+        recoin(with_rule=False)
+
+
+def recoin(with_rule: bool) -> None:
+    slider("K, the literals on each copy", fields.K, then=fields.THRESHOLDS.reset)
+    if with_rule:
+        segments("Rule", fields.RULE, {"recoin": "Corrected", "recoin-poster": "The poster's"})
+    select("Edges to remove", fields.STRATEGY, STRATEGIES, then=fields.REMOVED.reset)
+    for field, label in ((fields.REMOVED, "Forget the clicked edges"), (fields.THRESHOLDS, "Put the thresholds back")):
+        if field.value != field.default:
+            st.button(label, icon=":material/replay:", type="tertiary", on_click=field.reset)
+    with st.expander("Damping and seed"):
+        slider("Damping", fields.DAMPING, step=0.05, help="The share of the old weights that an update keeps.")
+        number_input("Seed", fields.SEED, help="For the poster's thresholds, the random tree and sampling.")
+
+
+def subset_sum() -> None:
+    text_input("Numbers", fields.NUMBERS, then=fields.MESSAGE.reset)
+    number_input("Target", fields.TARGET)
+    segments("Reduction", fields.REDUCTION, {"chain": "Long chain", "tree": "Small loops"}, then=fields.MESSAGE.reset)
+
+
+def files() -> None:
+    with st.expander("Upload a file"):
+        role = PARTS[st.selectbox("The file holds", list(PARTS), key="integration part")]
+
+        def take(file: Source) -> None:
+            if role == "support":
+                text = compute(problems.editable, file)
+                fields.start_afresh()
+            else:
+                text = compute(problems.extended, Source("", fields.text()), file, role)
+            fields.TEXT.set(text)
+
+        upload("Problem file", "integration-upload", take, help="The editor's text, SMT-LIB or density JSON.")
+    saving = st.expander("Download the problem", key="integration saving", on_change="rerun")
+    if saving.open:
+        with saving, refusals():
+            form, suffix = FORMATS[st.selectbox("Format", list(FORMATS), key="integration format")]
+            written = compute(problems.exported, Source("", fields.text()), form)
+            download("Download", f"problem.{suffix}", lambda: written)

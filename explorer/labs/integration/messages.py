@@ -1,0 +1,141 @@
+"""Two views that step through an exact integration: of the user's problem, and of a subset-sum problem."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.integration.exact.story import Message, Story
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.fields import MESSAGE
+from liftlab.explorer.labs.integration.marginals import formula_page
+from liftlab.explorer.labs.integration.pictures import BOOLEAN, COPY, REAL, Shown, offer_exact, primal
+from liftlab.explorer.labs.integration.work import exact
+from liftlab.explorer.labs.integration.work.problems import Outline
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.listing import Page, Row, listing
+from liftlab.explorer.views.player import player
+from liftlab.explorer.views.text import Tile, note, tiles
+
+
+def result(shown: Shown) -> Story | str:
+    return compute(exact.messages, shown.source, fields.METHOD.value == "exact")
+
+
+def demonstration() -> exact.SubsetSum:
+    return compute(exact.demonstration, fields.NUMBERS.value, fields.TARGET.value, fields.REDUCTION.value)
+
+
+def sums(story: Story) -> list[Message]:
+    """The functions of one variable, each of which has a bump at every sum of the numbers behind it."""
+    return [message for message in story.messages if message.curve]
+
+
+def show(shown: Shown) -> None:
+    story = result(shown)
+    if isinstance(story, str):
+        offer_exact(f"There are no messages to show: {story}.")
+        return
+    messages = story.messages
+    if not messages:
+        note("No clause or weight joins two variables, so each is integrated alone and no message is sent.", "quiet")
+        return
+    left, right = st.columns([4, 5])
+    with left:
+        _graph(shown.outline, messages, 0.6)
+        _pieces(messages, 0.34)
+    with right:
+        if story.on_tree:
+            _curves(shown.outline, messages, 0.47)
+        pages = [formula_page(_title(message), message.formula, message.pieces) for message in messages]
+        listing("formula", pages, follows=MESSAGE, height=0.47 if story.on_tree else 0.96)
+    _player(messages, [_caption(story, index) for index in range(len(messages))])
+
+
+def show_subset_sum() -> None:
+    found, target = demonstration(), fields.TARGET.value
+    outline, messages = Shown.of(found.source).outline, sums(found.story)
+    left, right = st.columns([4, 5])
+    with left:
+        _graph(outline, messages, 0.47)
+        rows = [Row("", line) for line in found.source.text.splitlines()[1:]]
+        listing("formula", [Page("The formula", rows)], height=0.47)
+    with right:
+        tiles(
+            [
+                Tile("Z", str(found.story.z), "exact"),
+                Tile("Solutions", found.solutions, f"Z × {found.factor:,}"),
+                Tile("Counted directly", found.counted, f"subsets that add to {target:,}"),
+            ]
+        )
+        _curves(outline, messages, 0.44)
+        _pieces(messages, 0.33)
+    captions = [
+        f"{message.receivers[0]} can lie near any sum of the numbers behind it, and each distinct sum needs pieces of "
+        f"its own: {message.pieces:,} so far."
+        for message in messages
+    ]
+    captions[-1] = f"Only the bump at {target:,} is kept. Its area is Z, and each solution adds the same to it."
+    _player(messages, captions)
+
+
+def _title(message: Message) -> str:
+    size = counted(message.pieces, "piece" if message.curve else "term")
+    return f"{message.sender} → {', '.join(message.receivers)}: {size}, of degree up to {message.degree}"
+
+
+def _caption(story: Story, index: int) -> str:
+    message = story.messages[index]
+    sender, receivers = message.sender, " and ".join(message.receivers)
+    if not story.on_tree:
+        form = "" if message.curve else " It is a sum of polynomials, each of which counts where its condition holds."
+        return f"On a loop, variables go one by one. Integrating {sender} out leaves a function of {receivers}.{form}"
+    if index >= story.inward:
+        return f"On the way back, {sender} tells {receivers} about the rest of the tree. That completes its marginal."
+    last = " The inward sweep is complete, and one more integral at each root gives Z." * (index + 1 == story.inward)
+    return f"{sender} multiplies all that it has heard by its edge to {receivers}, and integrates itself out.{last}"
+
+
+def _player(messages: Sequence[Message], captions: Sequence[str]) -> None:
+    player(
+        MESSAGE, [f"Message {index + 1} of {len(messages)}" for index in range(len(messages))], captions, seconds=1.4
+    )
+
+
+def _graph(outline: Outline, messages: Sequence[Message], height: float) -> None:
+    frames = []
+    for message in messages:
+        sender, receivers = outline.numbers[message.sender], [outline.numbers[name] for name in message.receivers]
+        frames.append(Frame(lit=[sender, *receivers], links=[(sender, receiver, COPY) for receiver in receivers]))
+    graph_view("messages", primal(outline, frames), follows=MESSAGE, height=height)
+
+
+def _curves(outline: Outline, messages: Sequence[Message], height: float) -> None:
+    """The axis holds still unless a Boolean, or a range of quite another size, would not fit on it."""
+    frames, spans = [], []
+    for message in messages:
+        assert message.curve
+        (name,), (x, y) = message.receivers, message.curve
+        if name in outline.booleans:
+            frames.append([Series(name, [0, 1], y[[0, -1]], "bars", BOOLEAN, text=[f"not {name}", name])])
+        else:
+            frames.append([Series(name, x, y, "area", REAL)])
+            spans.append((x[0], x[-1]))
+    whole = max((high for _, high in spans), default=0) - min((low for low, _ in spans), default=0)
+    moves = len(spans) < len(frames) or all(high - low < whole / 3 for low, high in spans)
+    chart(
+        "message",
+        frames=frames,
+        follows=MESSAGE,
+        title="The message, scaled to a peak of 1",
+        height=height,
+        layout={"xaxis": {"autorange": True}} if moves else None,
+    )
+
+
+def _pieces(messages: Sequence[Message], height: float) -> None:
+    steps = range(1, len(messages) + 1)
+    counts = Series("pieces", steps, [message.pieces for message in messages], "bars", COPY)
+    chart("pieces", [counts], follows=MESSAGE, cursor=steps, title="Pieces in each message", height=height)

@@ -1,0 +1,159 @@
+"""What several views draw alike: the primal graph, with or without ReCoIn's copies, and a marginal."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import streamlit as st
+
+from liftlab.core.files import Source
+from liftlab.core.integration.marginals import Marginal
+from liftlab.core.integration.recoin.options import Options, RuleName
+from liftlab.core.integration.recoin.relax import Cut
+from liftlab.core.limits import DRAWN_VARIABLES
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.labs.integration.work.problems import Outline
+from liftlab.explorer.views.chart import Series
+from liftlab.explorer.views.graph import Frame, Scene
+from liftlab.explorer.views.text import note
+
+REAL, BOOLEAN, COPY, REMOVED = 0, 2, 1, 5
+"""Classes of the palette."""
+GREY = -1
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The problem on the page."""
+
+    source: Source
+    outline: Outline
+
+    @classmethod
+    def of(cls, source: Source | None = None) -> "Shown":
+        source = source or fields.source()
+        return cls(source, compute(problems.outline, source))
+
+    def options(self, rule: RuleName | None = None) -> Options:
+        return fields.options(self.outline.names, self.outline.edges, rule)
+
+    @property
+    def focus(self) -> tuple[str, ...]:
+        """The chosen variable or edge, if the problem still has it."""
+        focus, outline = fields.FOCUS.value, self.outline
+        exists = focus[0] in outline.numbers if len(focus) == 1 else frozenset(focus) in outline.edge_numbers
+        return focus if exists and len(focus) < 3 else ()
+
+    def variables(self) -> tuple[str, ...]:
+        """The chosen variable, or else the first. A problem may have none."""
+        return self.focus[:1] or tuple(self.outline.names[:1])
+
+
+def primal(outline: Outline, frames: Sequence[Frame] = (Frame(),)) -> Scene:
+    """Reals are round and Booleans square. A frame that has no classes gets the usual colours."""
+    if outline.positions is None:
+        DRAWN_VARIABLES.check(len(outline.names), "Drawing the primal graph")
+    assert outline.positions is not None
+    classes = [BOOLEAN if name in outline.booleans else REAL for name in outline.names]
+    return Scene(
+        outline.names,
+        [(outline.numbers[a], outline.numbers[b]) for a, b in outline.edges],
+        outline.positions,
+        hashlib.sha256(repr((outline.names, outline.edges)).encode()).hexdigest()[:8],
+        [frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
+        squares=[outline.numbers[name] for name in outline.names if name in outline.booleans],
+        sizes=[1.3] * len(classes),
+        names_inside=True,
+    )
+
+
+def along(outline: Outline, path: Sequence[str], closed: bool = False) -> Frame:
+    """A path or a loop, lit."""
+    steps = zip(path, [*path[1:], *path[:closed]], strict=False)
+    return Frame(
+        lit=[outline.numbers[name] for name in path],
+        lit_edges=[outline.edge_numbers[frozenset(step)] for step in steps],
+    )
+
+
+class Relaxed:
+    """The primal graph, then a copy for each removed edge. Its edges: the graph's, each copy's own, and each tie."""
+
+    def __init__(self, outline: Outline, cuts: Sequence[Cut], copies: Sequence[str]) -> None:
+        self.outline, self.cuts, self.names = outline, cuts, copies
+        nodes, edges, count = len(outline.names), len(outline.edges), len(cuts)
+        self.removed = [outline.edge_numbers[frozenset(cut)] for cut in cuts]
+        self.copies = list(range(nodes, nodes + count))
+        self.moved = list(range(edges, edges + count))
+        self.ties = list(range(edges + count, edges + 2 * count))
+
+    def original(self, marked: bool) -> Frame:
+        colours = [REMOVED if marked and edge in self.removed else GREY for edge in range(len(self.outline.edges))]
+        return Frame(hidden=self.copies, edge_classes=colours, dashed=self.removed if marked else ())
+
+    def copied(self, tied: bool) -> Frame:
+        colours = [GREY] * len(self.outline.edges) + [COPY] * len(self.moved) + [REMOVED] * len(self.ties)
+        return Frame(edge_classes=colours, dashed=self.ties, hidden_edges=self.removed + self.ties * (not tied))
+
+    def edge(self, number: int) -> tuple[str, str]:
+        """The edge of the primal graph that a drawn edge is, or stands for."""
+        beyond = number - len(self.outline.edges)
+        return self.outline.edges[number if beyond < 0 else self.removed[beyond % len(self.cuts)]]
+
+    def scene(self, frames: Sequence[Frame]) -> Scene:
+        """A copy stands on its removed edge, a little to the outer side."""
+        scene, numbers = primal(self.outline), self.outline.numbers
+        ends = np.array([(numbers[copied], numbers[host]) for copied, host in self.cuts], int).reshape(-1, 2)
+        places = np.asarray(scene.positions)
+        start, way = places[ends[:, 0]], places[ends[:, 1]] - places[ends[:, 0]]
+        across = way[:, ::-1] * (1, -1) / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1)
+        outwards = np.where((across * (start + way / 2 - places.mean(0))).sum(1, keepdims=True) < 0, -1, 1)
+        classes = [*scene.frames[0].classes, *[COPY] * len(ends)]
+        return replace(
+            scene,
+            names=[*scene.names, *self.names],
+            edges=[
+                *scene.edges,
+                *zip(self.copies, ends[:, 1], strict=True),
+                *zip(self.copies, ends[:, 0], strict=True),
+            ],
+            positions=np.vstack([places, start + 0.42 * way + 0.2 * outwards * across]),
+            frames=[replace(frame, classes=classes) for frame in frames],
+            squares=[
+                *scene.squares,
+                *(at for at, end in zip(self.copies, ends[:, 0], strict=True) if end in scene.squares),
+            ],
+            sizes=[*scene.sizes, *[1.1] * len(ends)],
+            edge_labels=[""] * (len(scene.edges) + len(ends)) + ["="] * len(ends),
+        )
+
+
+def density(name: str, marginal: Marginal, is_boolean: bool, colour: int = REAL, filled: bool = False) -> Series:
+    error = () if marginal.error is None else marginal.error
+    if is_boolean:
+        return Series(name, ["false", "true"], marginal.density, "bars", colour, error=error)
+    if len(error):
+        return Series(name, marginal.x, marginal.density, "points", colour, error=error, plotly={"marker": {"size": 4}})
+    return Series(name, marginal.x, marginal.density, "area" if filled else "line", colour)
+
+
+def offer(reason: str, label: str, action: Callable[[], None]) -> None:
+    """Say why a view has little to show, with the button that mends that."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        note(reason, "quiet")
+        st.button(label, on_click=action)
+
+
+def offer_exact(reason: str) -> None:
+    offer(reason, "Work it out anyway", lambda: fields.METHOD.set("exact"))
+
+
+def offer_loop() -> None:
+    def open_ring() -> None:
+        fields.EXAMPLE.set("ring")
+        fields.start_afresh()
+
+    offer("This primal graph has no loop, so ReCoIn need remove no edge.", "Open an example with a loop", open_ring)

@@ -1,0 +1,182 @@
+"""The first view: the editor, the primal graph, the answer, and what lies behind a node or an edge."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from liftlab.core.errors import LiftlabError
+from liftlab.core.graphs.wording import counted
+from liftlab.core.integration.answer import Clause, Integral
+from liftlab.core.integration.formats.writing import KEYWORDS
+from liftlab.core.integration.problem import Role
+from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.labs.integration import fields, marginals
+from liftlab.explorer.labs.integration.pictures import Shown, along, primal
+from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.editor import Language, editor
+from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.listing import Page, Row, listing
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import Tile, note, number, tiles
+
+LANGUAGE = Language(keywords=(*KEYWORDS, "abs", "min", "max", "ite"))
+HINT = "One constraint a line. A line may also start with real, bool, weight, given or query."
+QUERY_TILES = 2
+LONGEST_FRACTION = 26
+GRAPH, DETAIL = 0.5, 0.41
+"""Shares of the stage."""
+
+
+def show(error: LiftlabError | None) -> None:
+    left, right = st.columns([4, 5])
+    with left:
+        room = st.container()
+    lit: list[Clause] = []
+    readable = not error or fields.LAST_GOOD.value is not None
+    shown = Shown.of() if readable else None
+    if shown and shown.focus:
+        lit = [clause for _, clause in compute(problems.clauses, shown.source, shown.focus)]
+    # The graph and the editor come before the answer, which may take a while.
+    with right:
+        top, middle, bottom = st.container(key="integration-answer"), st.container(), st.container()
+    if shown:
+        with middle, refusals():
+            _graph(shown)
+    conflict = compute(problems.conflict, shown.source) if shown else []
+    with room:
+        lines = [] if error else [clause.line for clause in conflict or lit if clause.line]
+        editor(
+            "problem",
+            fields.text(),
+            fields.TEXT.set,
+            label="Problem",
+            language=LANGUAGE,
+            error=error,
+            lit_lines=lines,
+            hint=HINT,
+            height=1.13,
+        )
+    if not shown:
+        return
+    found = None
+    with top, refusals():
+        found = marginals.answer(shown)
+        tiles(_tiles(found.integral))
+    with bottom, refusals():
+        if found and found.refusal:
+            note(found.refusal, "error")
+        if conflict:
+            listing(
+                "conflict",
+                [_page("These conflict, and leave no volume", [("support", c) for c in conflict])],
+                height=0.3,
+            )
+        else:
+            _detail(shown, found and found.integral)
+    if found and not conflict:
+        _in_full(found.integral)
+
+
+def _tile(label: str, decimal: str, fraction: str | None, error: float | None, method: str) -> Tile:
+    if fraction is None:
+        return Tile(label, f"≈ {decimal}", f"estimate, ± {error:.2g}" if error else f"estimate by {method}")
+    if len(fraction) > LONGEST_FRACTION:
+        return Tile(label, f"≈ {decimal}", "exact: the fraction is below")
+    return Tile(label, fraction.replace("-", "−"), f"exact, ≈ {decimal}" if "/" in fraction else "exact")
+
+
+def _tiles(integral: Integral) -> list[Tile]:
+    method = marginals.NAMES[integral.method]
+    items = [_tile("Z", integral.z_text.replace("-", "−"), integral.z_fraction, integral.z_spread, method)]
+    for query, probability, fraction, error in integral.answers()[:QUERY_TILES]:
+        short = query if len(query) <= 24 else f"{query[:23]}…"
+        items.append(_tile(integral.asked(short), number(probability), fraction, error, method))
+    return items
+
+
+def _in_full(integral: Integral) -> None:
+    """What the tiles have no room for."""
+    if not integral.exact or integral.density is not True:
+        calm = integral.density and integral.status in (None, "converged")
+        note(" ".join(integral.remarks()), "quiet" if calm else "warning")
+    fractions = [integral.z_fraction or "", *(integral.probability_fractions or ())]
+    if len(integral.queries) > QUERY_TILES or max(map(len, fractions)) > LONGEST_FRACTION:
+        rows = [("Z", integral.z_text, integral.z_fraction)]
+        rows += [(integral.asked(query), number(value), exact) for query, value, exact, _ in integral.answers()]
+        width = 2 + integral.exact
+        header = ["Quantity", "Value" if integral.exact else "Estimate", "Exactly"]
+        table("answers", header[:width], [row[:width] for row in rows])
+
+
+def _graph(shown: Shown) -> None:
+    outline, focus = shown.outline, shown.focus
+
+    def choose(names: tuple[str, ...]) -> None:
+        fields.FOCUS.set(() if names == focus else names)
+
+    frame = along(outline, focus) if len(focus) == 2 else Frame(ringed=[outline.numbers[name] for name in focus])
+    graph_view(
+        "primal-graph",
+        primal(outline, [frame]),
+        height=GRAPH,
+        on_node=lambda node: choose((outline.names[node],)),
+        on_edge=lambda edge: choose(outline.edges[edge]),
+        on_background=fields.FOCUS.reset,
+    )
+
+
+def _page(title: str, clauses: Sequence[tuple[Role, Clause]]) -> Page:
+    rows = [Row(str(c.line or ""), c.text if role == "support" else f"{role} {c.text}") for role, c in clauses]
+    return Page(title, rows)
+
+
+def _detail(shown: Shown, integral: Integral | None) -> None:
+    names = shown.focus or shown.variables()
+    if not names:
+        return
+    left, right = st.columns(2)
+    with left:
+        clauses = compute(problems.clauses, shown.source, names)
+        page = _page(f"Behind {' – '.join(names)}: {counted(len(clauses), 'factor')}", clauses)
+        hint = [] if shown.focus else [Row("", "Click a node or an edge for its own.", "quiet")]
+        listing("behind", [Page(page.title, [*hint, *page.rows])], height=DETAIL + 0.04)
+    with right, refusals():
+        if len(names) == 2:
+            _region(shown, *names)
+        elif integral:
+            found = marginals.of(shown, integral, names)
+            marginals.plot("marginal", shown, names[0], found[names[0]], integral, DETAIL + 0.04)
+
+
+def _region(shown: Shown, x: str, y: str) -> None:
+    region, booleans = compute(problems.plane, shown.source, x, y), shown.outline.booleans
+    top = float(np.nanmax(np.abs(region.weights), initial=0)) or 1
+    signed = bool((region.weights < 0).any())
+    scale = [[0, "#d55e00"], [0.5, "#d9dde3"], [1, "#0072b2"]] if signed else [[0, "#c5e2f5"], [1, "#0072b2"]]
+    shading = {
+        "type": "heatmap",
+        "z": (region.weights / top).round(3) * top,
+        "zmin": -top if signed else 0,
+        "zmax": top,
+        "colorscale": scale,
+        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 3, "nticks": 4},
+        "hoverongaps": False,
+        "hovertemplate": "weight %{z:.3g}<extra></extra>",
+    }
+    axes = {
+        axis: {"showgrid": False, "zeroline": False}
+        | ({"tickvals": [-0.5, 0.5], "ticktext": ["false", "true"]} if name in booleans else {})
+        for axis, name in (("xaxis", x), ("yaxis", y))
+    }
+    held = [f"{'not ' * (at < 0)}{n}" if n in booleans else f"{n} = {at:.3g}" for n, at in region.others.items()]
+    chart(
+        "region",
+        [Series("weight", region.x, region.y, plotly=shading)],
+        title=f"Allowed where {', '.join(held)}" if held else "Allowed, shaded by weight",
+        x_title=x,
+        y_title=y,
+        height=DETAIL + 0.04,
+        layout=axes,
+    )

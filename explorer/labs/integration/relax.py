@@ -1,0 +1,158 @@
+"""The view that shows each line of Algorithm 1 beside the model that it produces."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.integration.answer import STATUSES
+from liftlab.core.integration.rationals import exp_text
+from liftlab.core.integration.recoin.relax import Cut, loop_message
+from liftlab.core.integration.recoin.story import Line, Stage
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.fields import LINE, REMOVED
+from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, along, offer_loop
+from liftlab.explorer.labs.integration.work import estimates
+from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.listing import Page, Row, listing
+from liftlab.explorer.views.player import player
+from liftlab.explorer.views.text import note
+
+_START = [
+    "E ← initStrategy(Δ, W)",
+    "aug, L ← augmentModel(Δ, W, E)",
+    "rel, rem ← relaxModel(aug, L)",
+    "rel ← addingCompensations(rel, L, K)",
+    "while not converged:",
+]
+ALGORITHMS = {
+    "recoin-poster": (
+        "Algorithm 1, as on the poster",
+        [
+            *_START,
+            "  for each copied X:",
+            "    for k = 1 … K:",
+            "      r ← WMI(rem) / WMI(rem ∧ ℓk) − 1",
+            "      for c = 0 … C:",
+            "        θ[c] ← log(r α[σ(c)] / (1 − α[σ(c)])) − Σ θ[c′ ≠ c]",
+            "return rel",
+        ],
+    ),
+    "recoin": (
+        "Algorithm 1, with the corrected rule",
+        [
+            *_START,
+            "  for each removed edge e, with X and X′:",
+            "    for each bin between two thresholds:",
+            "      θ(bin) ∝ ∂Z/∂θ′(bin) / length(bin)",
+            "      θ′(bin) ∝ ∂Z/∂θ(bin) / length(bin)",
+            "    z[e] ← Σ θ(bin) θ′(bin) length(bin)",
+            "return rel / Π z[e], each edge recovered in turn",
+        ],
+    ),
+}
+STAGES = {
+    "Original": (),
+    "Line 1": (1,),
+    "Line 2": (2,),
+    "Line 3": (3,),
+    "Line 4": (4,),
+    "Lines 5–10": (5, 6, 7, 8, 9, 10),
+    "Line 11": (11,),
+}
+
+
+def result(shown: Shown) -> estimates.Relaxation:
+    return compute(estimates.relaxation, shown.source, shown.options())
+
+
+def toggle_edge(graph: Relaxed, number: int) -> None:
+    """Remove an edge, or put it back."""
+    edge, removed = graph.edge(number), [graph.outline.edges[edge] for edge in graph.removed]
+    REMOVED.set(tuple(other for other in [*removed, edge] if other != edge or edge not in removed))
+    LINE.set(LINE.value or 1)
+
+
+def leaves_loop(shown: Shown, key: str, height: float) -> bool:
+    """If the clicked edges leave a loop, show it, on a graph in which another edge can be clicked."""
+    removed = shown.options().removed
+    loop = [] if removed is None else compute(estimates.loop_left, shown.source, tuple(removed))
+    if removed is None or not loop:
+        return False
+    graph = Relaxed(shown.outline, [Cut(*edge) for edge in removed], [""] * len(removed))
+    lit = along(shown.outline, loop, closed=True)
+    frame = replace(graph.original(marked=True), lit=lit.lit, lit_edges=lit.lit_edges)
+    graph_view(key, graph.scene([frame]), height=height, on_edge=partial(toggle_edge, graph))
+    message = loop_message(loop)
+    note(f"{message[0].upper()}{message[1:]}, by clicking it.", "warning")
+    return True
+
+
+def show(shown: Shown) -> None:
+    left, right = st.columns(2)
+    with left:
+        if leaves_loop(shown, "relaxation", 0.96):
+            return
+        found = result(shown)
+        graph = Relaxed(shown.outline, found.cuts, found.models.copies)
+        scene = graph.scene(_frames(graph))
+        graph_view("relaxation", scene, follows=LINE, height=0.96, on_edge=partial(toggle_edge, graph))
+    with right:
+        title, lines = ALGORITHMS[fields.RULE.value]
+        pages = [
+            Page(title, [Row(f"{at:2}", line, "lit" if at in lit else "plain") for at, line in enumerate(lines, 1)])
+            for lit in STAGES.values()
+        ]
+        listing("algorithm", pages, follows=LINE, height=0.47)
+        listing("model", _models(found), follows=LINE, height=0.47)
+    if found.cuts:
+        player(LINE, list(STAGES), _captions(found), seconds=2.5)
+    else:
+        offer_loop()
+
+
+def _frames(graph: Relaxed) -> list[Frame]:
+    relaxed = graph.copied(tied=False)
+    compensated = replace(relaxed, ringed=[*graph.copies, *(graph.outline.numbers[cut.copied] for cut in graph.cuts)])
+    return [graph.original(False), graph.original(True), graph.copied(True), relaxed, compensated, compensated, relaxed]
+
+
+def _models(found: estimates.Relaxation) -> list[Page]:
+    def rows(part: str, lines: Sequence[Line]) -> list[Row]:
+        return [Row(part * (not at), line.text, "lit" if line.changed else "plain") for at, line in enumerate(lines)]
+
+    def page(title: str, stage: Stage) -> Page:
+        return Page(title, rows("rel" * bool(stage.remainder), stage.model) + rows("rem", stage.remainder))
+
+    models = found.models
+    final = Stage([Line(line.text) for line in models.compensated.model], [])
+    return [
+        page("The original model", models.original),
+        page("The original model, with the factors on the chosen edges", models.chosen),
+        page("The augmented model", models.augmented),
+        Page(
+            "The relaxed model and its remainder",
+            rows("rem", models.relaxed.remainder) + rows("rel", models.relaxed.model),
+        ),
+        page("The relaxed model and its remainder, with literals", models.with_literals),
+        page("The compensated model and its remainder", models.compensated),
+        page("The compensated model", final),
+    ]
+
+
+def _captions(found: estimates.Relaxation) -> list[str]:
+    edges = ", ".join(" – ".join(cut) for cut in found.cuts[:6]) + ", …" * (len(found.cuts) > 6)
+    correction = "with Z left uncorrected" if fields.RULE.value == "recoin-poster" else "and corrected for each edge"
+    return [
+        "The problem as it was stated. Step on to see which edges ReCoIn removes, or click an edge to choose.",
+        f"Without {counted(len(found.cuts), 'edge')} ({edges}) no loop is left. Click an edge to change the choice.",
+        "Each chosen edge moves to a copy of one of its ends. While the copy must equal its variable, nothing is lost.",
+        "The equations go to the remainder. What is left is a tree, in which a copy may differ from its variable.",
+        "Each copy and its variable get the same literals, which weigh 1 for now.",
+        f"The weights are fitted to give each literal one probability on the variable, on its copy and in the "
+        f"remainder. After {counted(found.iterations, 'iteration')}, {STATUSES[found.status]}.",
+        f"The tree is integrated, {correction}: Z ≈ {exp_text(found.ln_z)}.",
+    ]

@@ -1,0 +1,15 @@
+"""What the Integration lab computes in worker processes: for each view, just the data that it draws."""
+
+from liftlab.core.files import Source
+from liftlab.core.integration.gallery import EXAMPLES
+from liftlab.core.integration.recoin.options import Options
+from liftlab.explorer.labs.integration.work import estimates, exact, problems
+
+__all__ = ["estimates", "exact", "problems", "warm_up"]
+
+
+def warm_up() -> None:
+    """There is no kernel to compile. This loads the grammar and the libraries that the first picture needs."""
+    source = Source("", EXAMPLES["ring"].text)
+    problems.outline(source)
+    estimates.relaxation(source, Options())

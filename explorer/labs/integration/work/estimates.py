@@ -1,0 +1,118 @@
+"""ReCoIn on its way, and the estimates beside the truth."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from liftlab.core.files import Source
+from liftlab.core.integration import comparison
+from liftlab.core.integration.answer import Method
+from liftlab.core.integration.api import relax, require_density
+from liftlab.core.integration.comparison import Estimate, Levels, Truth
+from liftlab.core.integration.graph import find_loop
+from liftlab.core.integration.marginals import Marginal
+from liftlab.core.integration.numeric import Floats
+from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.recoin.relax import Cut, kept_graph
+from liftlab.core.integration.recoin.story import Models, copy_names, literals, models, thetas
+from liftlab.core.limits import DRAWN_VARIABLES
+from liftlab.explorer.labs.integration.work.problems import SAMPLES, model_of, patience
+
+SIZES = (1, 2, 4, 8, 16)
+"""The values of K that the error is plotted against."""
+
+
+@dataclass(frozen=True)
+class Relaxation:
+    cuts: list[Cut]
+    models: Models
+    iterations: int
+    status: str
+    ln_z: float
+
+
+@dataclass(frozen=True)
+class Literals:
+    """Those of one removed edge."""
+
+    cut: Cut
+    texts: list[str]
+    thresholds: list[float]
+    thetas: Floats
+    """By iteration, then for the variable and its copy, then by literal."""
+    mismatches: Floats
+    """By iteration and literal."""
+
+
+@dataclass(frozen=True)
+class Compensation:
+    cuts: list[Cut]
+    copies: list[str]
+    status: str
+    mismatches: list[float]
+    ln_z: list[float]
+    """By iteration and, last, as the rule returns it."""
+    costs: list[tuple[float, float]]
+    literals: Literals
+    marginals: dict[str, list[Marginal]]
+    """Of the copied variable and one other, by iteration and, last, as the rule returns them."""
+
+
+def loop_left(source: Source, removed: tuple[tuple[str, str], ...]) -> list[str]:
+    return find_loop(kept_graph(model_of(source), removed))
+
+
+def relaxation(source: Source, options: Options) -> Relaxation:
+    model = model_of(source)
+    DRAWN_VARIABLES.check(len(model.box), "Stepping through ReCoIn")
+    run = relax(replace(model, queries=()), options)
+    return Relaxation(run.cuts, models(run), len(run.fit.iterations) - 1, run.fit.status, run.fit.ln_z)
+
+
+def compensation(source: Source, options: Options, ends: tuple[str, ...], other: str | None) -> Compensation | None:
+    """For the removed edge with these ends, or else the first. None if no edge is removed."""
+    run = relax(replace(model_of(source), queries=()), options)
+    if not run.cuts:
+        return None
+    fit = run.fit
+    index = next((index for index, cut in enumerate(run.cuts) if set(cut) == set(ends)), 0)
+    cut = run.cuts[index]
+    shown = Literals(
+        cut,
+        literals(run, cut.copied, cut.copied),
+        run.tables.numeric.position(cut.copied, fit.thresholds[cut.copied]).tolist(),
+        thetas(np.array([iteration.weights[index] for iteration in fit.iterations])),
+        np.ptp(np.array([iteration.chances[index] for iteration in fit.iterations]), axis=1),
+    )
+    beliefs = [*(iteration.beliefs for iteration in fit.iterations), fit.beliefs]
+    names = (cut.copied, cut.host if other in (None, cut.copied) else str(other))
+    return Compensation(
+        run.cuts,
+        copy_names(run),
+        fit.status,
+        [iteration.mismatch for iteration in fit.iterations],
+        [*(iteration.ln_z for iteration in fit.iterations), fit.ln_z],
+        list(fit.costs),
+        shown,
+        {name: [run.tables.marginal(name, each[name]) for each in beliefs] for name in names},
+    )
+
+
+def truth(source: Source, names: tuple[str, ...], insist: bool) -> Truth:
+    model = model_of(source)
+    require_density(model)
+    return comparison.truth(model, names, math.inf if insist else patience())
+
+
+def estimate(source: Source, method: Method, options: Options, levels: Levels) -> Estimate:
+    model = model_of(source)
+    if method != "sampling":
+        return comparison.of_recoin(relax(replace(model, queries=model.queries[:1]), options), levels)
+    require_density(model)
+    return comparison.of_sampling(model, SAMPLES, options.seed, levels)
+
+
+def against_k(source: Source, options: Options, levels: Levels) -> list[tuple[float, float | None]]:
+    model = replace(model_of(source), queries=())
+    return comparison.against_k(model, options, SIZES, levels, require_density(model))

@@ -1,0 +1,67 @@
+"""Marginals, the messages of an exact integration, and the subset-sum demonstrations."""
+
+import math
+from dataclasses import dataclass
+
+from liftlab.core.errors import InputError, LimitError
+from liftlab.core.files import Source
+from liftlab.core.integration.api import require_density, require_support
+from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.solver import Exact
+from liftlab.core.integration.exact.story import Formula, Story, story, written
+from liftlab.core.integration.generate import Reduction, count_subsets, parse_numbers, subset_sum
+from liftlab.core.integration.marginals import Marginal
+from liftlab.core.limits import DRAWN_VARIABLES
+from liftlab.explorer.labs.integration.work.problems import model_of, patience
+
+
+@dataclass(frozen=True)
+class Density:
+    marginal: Marginal
+    formula: Formula
+    pieces: int
+
+
+@dataclass(frozen=True)
+class SubsetSum:
+    source: Source
+    story: Story
+    factor: int
+    solutions: str
+    """Z times the factor."""
+    counted: int
+    """The number of solutions, found with no integration."""
+
+
+def densities(source: Source, names: tuple[str, ...]) -> dict[str, Density]:
+    model = model_of(source)
+    require_density(model)
+    exact, found = Exact(model), {}
+    if not exact.z:
+        raise InputError("Z is zero, so there is no distribution: the weight integrates to nothing")
+    for name in names:
+        (function, total), is_boolean = exact.marginal(name), name in model.booleans
+        formula = written(function, 1 / total, name, is_boolean)
+        found[name] = Density(Marginal.of_exact(function, total, is_boolean), formula, function.count)
+    return found
+
+
+def messages(source: Source, insist: bool) -> Story | str:
+    """Or the reason why they were not worked out."""
+    model = model_of(source)
+    DRAWN_VARIABLES.check(len(model.box), "Stepping through the messages")
+    require_support(model)
+    try:
+        return story(model, Budget(math.inf if insist else 2 * patience()))
+    except LimitError as refusal:
+        if insist:
+            raise
+        return str(refusal)
+
+
+def demonstration(typed: str, target: int, reduction: Reduction) -> SubsetSum:
+    numbers = parse_numbers(typed)
+    text, factor = subset_sum(numbers, target, reduction)
+    source = Source("", text)
+    told = story(model_of(source), Budget(), towards=f"x{len(numbers)}" if reduction == "chain" else "x1")
+    return SubsetSum(source, told, factor, str(told.z * factor), count_subsets(numbers, target))

@@ -1,0 +1,119 @@
+"""A problem's graph, its answer, what lies behind a node or an edge, and its files."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from liftlab.core.errors import InputError, LimitError
+from liftlab.core.files import Source
+from liftlab.core.graphs.graph import Floats, Graph
+from liftlab.core.graphs.layout import layout
+from liftlab.core.integration.answer import Clause, Integral, Method
+from liftlab.core.integration.api import integrate
+from liftlab.core.integration.checks import conflicting
+from liftlab.core.integration.formats.reading import format_of, read_problem
+from liftlab.core.integration.formats.writing import Format, write_problem
+from liftlab.core.integration.model import Model, compile_problem
+from liftlab.core.integration.problem import Problem, Role
+from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.region import Region, behind, region
+from liftlab.core.integration.structure import Structure, structure
+from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
+
+SAMPLES = 200_000
+
+
+@dataclass(frozen=True)
+class Outline:
+    """The primal graph."""
+
+    names: list[str]
+    booleans: frozenset[str]
+    edges: list[tuple[str, str]]
+    positions: Floats | None
+    """None if it is too large to draw."""
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def edge_numbers(self) -> dict[frozenset[str], int]:
+        return {frozenset(edge): number for number, edge in enumerate(self.edges)}
+
+
+@dataclass(frozen=True)
+class Answer:
+    integral: Integral
+    refusal: str = ""
+    """Why the queries have no answer, though Z has."""
+
+
+def patience() -> int:
+    """The work that a page gives to an exact answer that was not insisted on: less than a script does."""
+    return max(1, EXACT_WORK.value // 8)
+
+
+@lru_cache(maxsize=2)
+def model_of(source: Source) -> Model:
+    return compile_problem(read_problem(source))
+
+
+def outline(source: Source) -> Outline:
+    model = model_of(source)
+    found = Outline(list(model.box), model.booleans, model.edges, None)
+    if len(found.names) > DRAWN_VARIABLES.value:
+        return found
+    pairs = [(found.numbers[a], found.numbers[b]) for a, b in found.edges]
+    return replace(found, positions=layout(Graph.of(found.names, pairs)))
+
+
+def answer(source: Source, method: Method, options: Options) -> Answer:
+    model = model_of(source)
+    try:
+        return Answer(integrate(model, method, options, SAMPLES, patience()))
+    except InputError as refusal:
+        if not (model.queries and conflicting(model)):
+            raise
+        return Answer(integrate(replace(model, queries=()), method, options), str(refusal))
+
+
+def conflict(source: Source) -> list[Clause]:
+    return list(map(Clause.of, conflicting(model_of(source))))
+
+
+def clauses(source: Source, names: tuple[str, ...]) -> list[tuple[Role, Clause]]:
+    return [(factor.role, Clause.of(factor)) for factor in behind(model_of(source), names)]
+
+
+def plane(source: Source, x: str, y: str) -> Region:
+    return region(model_of(source), x, y)
+
+
+def hardness(source: Source) -> Structure:
+    return structure(model_of(source).neighbours)
+
+
+def editable(file: Source) -> str:
+    """A file in the editor's syntax. One whose shared subterms would be too many when written out stays as it is."""
+    problem = read_problem(file)
+    compile_problem(problem)
+    try:
+        return file.text if format_of(file) == "text" else write_problem(problem)
+    except LimitError:
+        return file.text
+
+
+def extended(source: Source, file: Source, role: Role) -> str:
+    """The problem's text, with a weight, evidence or query file added at its end."""
+    before = read_problem(source)
+    parts = {role: file}
+    after = read_problem(before, parts.get("weight"), [parts.get("query")], parts.get("given"))
+    compile_problem(after)
+    if format_of(source) != "text":
+        return write_problem(after)
+    new = {name: expr for name, expr in after.variables.items() if name not in before.variables}
+    return f"{source.text.rstrip()}\n\n{write_problem(Problem(new, after.statements[len(before.statements) :]))}"
+
+
+def exported(source: Source, form: Format) -> str:
+    return source.text if form == format_of(source) else write_problem(read_problem(source), form)
