@@ -13,7 +13,7 @@ from liftlab.core.graphs.graph import Floats, Graph, check_size, numerals
 def ring(n: int, radius: float = 1.0, turn: float = 0.0) -> Floats:
     """n points round a circle, clockwise from the top, after `turn` of the step between two."""
     angles = 2 * np.pi * (np.arange(n) + turn) / max(n, 1)
-    return radius * np.column_stack([np.sin(angles), np.cos(angles)])
+    return np.column_stack([radius * np.sin(angles), radius * np.cos(angles)])
 
 
 def _from_one(pairs: str, positions: object) -> Graph:
@@ -70,7 +70,7 @@ def path(n: int) -> Graph:
 
 def two_triangles() -> Graph:
     corners = ring(3, 0.75)
-    positions = np.concatenate([corners - (0.85, 0), corners + np.array((0.85, 0))])
+    positions = np.concatenate([corners - (1.0, 0), corners + np.array((1.0, 0))])
     return Graph.of(6, [(0, 1), (1, 2), (2, 0), (3, 4), (4, 5), (5, 3)], positions=positions)
 
 

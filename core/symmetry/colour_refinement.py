@@ -29,7 +29,7 @@ def colour_refinement(structure: Structure) -> History:
         classes, scratch, counts = Classes.of(structure.colours), Round.of(n, len(rows[1])), np.empty(n + 1, np.int32)
         counts[0] = structure.colours.max(initial=-1) + 1
         rounds = run_rounds.for_size(steps)(rows, classes, scratch, counts, seed)
-        if counts[rounds] == n or is_equitable.for_size(steps)(rows, classes.colour, scratch, check):
+        if is_equitable.for_size(steps)(rows, classes, int(counts[rounds]), scratch, check):
             break
     parents = classes.parent[: counts[rounds]].astype(np.int32)
     return History(classes.colour.view(np.int32), parents, counts[: rounds + 1].copy())

@@ -4,7 +4,7 @@ A node's multiset of neighbours is summed up as a 64-bit hash, its total. A roun
 one class with one total into parts, and makes classes of the parts.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,10 @@ from liftlab.core.symmetry.structure import Rows, Unsigned
 Hash: TypeAlias = np.uint64
 Hashes: TypeAlias = NDArray[np.uint64]
 
-SWEEP = 5
+_int = cast(type[int], np.int64)
+"""Numba's `int` would leave an unsigned number unsigned, and its sum with a signed one is a float."""
+
+SWEEP = 3
 """After a round that moved one node in this many, one pass over all links is quicker than following theirs."""
 
 
@@ -66,17 +69,9 @@ def _mix(value: Hash) -> Hash:
     return value ^ (value >> np.uint64(31))
 
 
-def _hash(seed: Hash, colour: int, label: int) -> Hash:
-    return _mix(seed + np.uint64(colour) + (np.uint64(label) << np.uint64(32)))
-
-
-def _add_up(rows: Rows, colour: Unsigned, sums: Hashes, seed: Hash) -> None:
-    """Running sums over all links, so that a node's total is a difference. No branch depends on the data."""
-    _, others, labels = rows
-    sums[0] = running = np.uint64(0)
-    for link in range(len(others)):
-        running += _hash(seed, colour[others[link]], labels[link] if len(labels) else np.uint32(0))
-        sums[link + 1] = running
+def _link_hash(value: Hash, labels: Unsigned, link: int) -> Hash:
+    """What a link adds to a total, from the hash of the class at its other end."""
+    return _mix(value + np.uint64(labels[link])) if len(labels) else value
 
 
 def _touch_crowded(classes: Classes, round_: Round) -> int:
@@ -90,14 +85,27 @@ def _touch_crowded(classes: Classes, round_: Round) -> int:
 
 def _sweep(rows: Rows, classes: Classes, count: int, round_: Round, seed: Hash) -> int:
     """The same, with their totals."""
-    starts, by_degree = rows[0], count == 1 and len(rows[2]) == 0
-    if not by_degree:
-        _add_up(rows, classes.colour, round_.sums, seed)
+    (starts, others, labels), values, sums = rows, round_.part_total, round_.sums
     reached = _touch_crowded(classes, round_)
+    if count == 1 and len(labels) == 0:
+        for u in range(reached):
+            round_.total[u] = starts[u + 1] - starts[u]
+        return reached
+    for v in range(len(values)):
+        values[v] = _mix(seed + np.uint64(classes.colour[v]))
+    # Running sums over all links make a total a difference, and no branch depends on the data.
+    running = 3 * reached > 2 * len(values)
+    total = sums[0] = np.uint64(0)
+    for link in range(len(others) if running else 0):
+        total = sums[link + 1] = total + _link_hash(values[others[link]], labels, link)
     for i in range(reached):
         u = round_.touched[i]
         start, end = starts[u], starts[u + 1]
-        round_.total[u] = seed * np.uint64(end - start) if by_degree else round_.sums[end] - round_.sums[start]
+        total = sums[end] - sums[start] if running else np.uint64(0)
+        while not running and start < end:
+            total += _link_hash(values[others[start]], labels, start)
+            start += np.uint32(1)
+        round_.total[u] = total
     return reached
 
 
@@ -106,14 +114,14 @@ def _touch_neighbours(rows: Rows, classes: Classes, newborn: int, count: int, ro
     starts, others, labels = rows
     reached = 0
     for c in range(newborn, count):
-        value = _hash(seed, c, 0)
+        value = _mix(seed + np.uint64(c))
         for i in range(classes.first[c], classes.last[c]):
             v = classes.pool[i]
             for link in range(starts[v], starts[v + 1]):
                 u = others[link]
                 round_.touched[reached] = u
                 reached += int((round_.total[u] == 0) & (reached < len(classes.colour)))
-                round_.total[u] += _hash(seed, c, labels[link]) if len(labels) else value
+                round_.total[u] += _link_hash(value, labels, link)
     return reached
 
 
@@ -121,7 +129,7 @@ def _refill_pool(classes: Classes, count: int) -> int:
     filled = 0
     for c in range(count):
         classes.first[c] = classes.last[c] = filled
-        filled += np.int64(classes.size[c])
+        filled += _int(classes.size[c])
     for v in range(len(classes.colour)):
         _enrol(classes, v, classes.colour[v])
     return filled
@@ -189,7 +197,7 @@ def _move_rests(classes: Classes, round_: Round, reached: int, rests: int) -> No
     for i in range(reached):
         colour[round_.touched[i]] = nowhere
     for q in range(rests):
-        rest = np.uint32(round_.part_total[q])
+        rest = _int(round_.part_total[q])
         own = classes.parent[rest]
         end, classes.last[own] = classes.last[own], classes.first[own]
         for i in range(classes.first[own], end):
@@ -211,13 +219,13 @@ def split_by_totals(classes: Classes, count: int, round_: Round) -> int:
     return count
 
 
-_TOUCHING = _mix, _hash, _add_up, _touch_crowded, _sweep, _touch_neighbours
+_TOUCHING = _mix, _link_hash, _touch_crowded, _sweep, _touch_neighbours
 
 
 @kernel(*_TOUCHING, _refill_pool, _enrol, _find_parts, _number_parts, _move_rests, allocates=False)
 def run_rounds(rows: Rows, classes: Classes, round_: Round, counts: Ints, seed: Hash) -> int:
     """Refine from `counts[0]` classes. Notes the count after each round, and returns how many split."""
-    n, count = len(classes.colour), np.int64(counts[0])
+    n, count = len(classes.colour), _int(counts[0])
     newborn, rounds, moved, filled = 0, 0, n, 0  # the pool is out of date while `filled` is 0
     while newborn < count < n:
         sweep = SWEEP * moved >= n
@@ -233,7 +241,7 @@ def run_rounds(rows: Rows, classes: Classes, round_: Round, counts: Ints, seed: 
         for c in range(newborn, count):
             if not sweep:
                 classes.first[c] = classes.last[c] = filled + moved
-            moved += np.int64(classes.size[c])
+            moved += _int(classes.size[c])
         if rests:
             _move_rests(classes, round_, reached, rests)
         for i in range(reached):
@@ -247,14 +255,12 @@ def run_rounds(rows: Rows, classes: Classes, round_: Round, counts: Ints, seed: 
     return rounds
 
 
-@kernel(_mix, _hash, _add_up, allocates=False)
-def is_equitable(rows: Rows, colour: Unsigned, round_: Round, seed: Hash) -> bool:
+@kernel(*_TOUCHING, allocates=False)
+def is_equitable(rows: Rows, classes: Classes, count: int, round_: Round, seed: Hash) -> bool:
     """Whether the nodes of each class have equal totals."""
-    starts, sums, expected = rows[0], round_.sums, round_.part_total
-    _add_up(rows, colour, sums, seed)
-    for v in range(len(colour)):
-        expected[colour[v]] = sums[starts[v + 1]] - sums[starts[v]]
-    agree = True
-    for v in range(len(colour)):
-        agree &= expected[colour[v]] == sums[starts[v + 1]] - sums[starts[v]]
+    reached, expected, agree = _sweep(rows, classes, count, round_, seed), round_.part_total, True
+    for i in range(reached):
+        expected[classes.colour[round_.touched[i]]] = round_.total[round_.touched[i]]
+    for i in range(reached):
+        agree &= expected[classes.colour[round_.touched[i]]] == round_.total[round_.touched[i]]
     return agree

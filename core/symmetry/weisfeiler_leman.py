@@ -16,18 +16,20 @@ from itertools import combinations, count
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from liftlab.core.compiled import kernel
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.limits import TUPLES, WL_DIMENSION
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import History, classify, representatives
+from liftlab.core.symmetry.partition import History, classify
+from liftlab.core.symmetry.rounds import Hashes
 from liftlab.core.symmetry.splitter import Splitter
 
 CERTAINTY_BITS = 60
 CONFIRM_EVERY_ROUND = 4_096
 """Up to this many tuples, each round is held to the same certainty as the last."""
-FEW_CLASSES = 8
-"""With so few classes of pairs, as in a strongly regular graph, a quick test of stability comes first."""
+LARGE_CLASSES = 3
+"""If classes of pairs have this many members on average, a test of stability is quicker than confirming products."""
 THREADS_FROM = 1_200
 """With fewer nodes, the threads of a matrix product lose more by waiting for each other on a busy machine."""
 
@@ -76,7 +78,8 @@ def tuple_rounds(matrices: Sequence[Ints], k: int) -> Iterator[History]:
         bits = CERTAINTY_BITS + math.log2(round_ * (round_ + 1))
         needed, quiet = math.ceil(bits / _bits_of_one_product(max(sizes), k)), 0
         tensors = _tensors(splitter.colours.astype(np.intp), sizes, k)
-        if k == 2 and len(sizes) == 1 and 0 < before <= FEW_CLASSES and _is_stable(tensors[0], bits, random):
+        testable = k == 2 and tuples > max(CONFIRM_EVERY_ROUND, LARGE_CLASSES * before)
+        if testable and _is_stable(tensors, before, bits, random):
             return
         while (
             quiet < needed and splitter.count < tuples and (splitter.count == before or tuples <= CONFIRM_EVERY_ROUND)
@@ -134,17 +137,43 @@ def _sift_hashes(tensors: Sequence[Ints], classes: int, random: np.random.Genera
         np.einsum(*operands, list(range(k)), out=output)  # type: ignore[call-overload]
 
 
-def _is_stable(matrix: Ints, bits: float, random: np.random.Generator) -> bool:
-    """Whether a round of 2-WL would split nothing, by Freivalds's test, which takes n² steps and not n³.
+def _is_stable(matrices: Sequence[Ints], classes: int, bits: float, random: np.random.Generator) -> bool:
+    """Whether a round of 2-WL would split nothing. It takes n steps for each class, and not for each pair."""
+    n = max(len(matrix) for matrix in matrices)
+    for _ in range(math.ceil(bits / _bits_of_one_product(n, 3))):
+        left, right, probe = (random.bit_generator.random_raw(size) for size in (classes, classes, n))
+        entries, agrees = np.zeros(classes, np.uint64), _is_constant_on_classes.for_size(5 * n * n)
+        if not all(agrees(matrix, left, right, probe, entries) for matrix in matrices):
+            return False
+    return True
 
-    The product must then hold, for each pair, the entry of the first pair of its class.
+
+@kernel()
+def _is_constant_on_classes(matrix: Ints, left: Hashes, right: Hashes, probe: Hashes, entries: Hashes) -> bool:
+    """Freivalds's test that left[matrix] @ right[matrix].T equals entries[matrix], modulo 2^64.
+
+    An entry that is still 0 is computed at the first pair of its class.
     """
     n = len(matrix)
-    rows, columns = np.divmod(representatives(matrix.ravel()), n)
-    for _ in range(math.ceil(bits / _bits_of_one_product(n, 3))):
-        left, right, probe = random.bit_generator.random_raw((3, max(n, len(rows))))
-        entries = (left.take(matrix[rows]) * right.take(matrix[:, columns].T)).sum(axis=1)
-        if (left.take(matrix) @ (right.take(matrix) @ probe[:n]) != entries.take(matrix) @ probe[:n]).any():
+    row, rights, probed = np.empty(n, np.uint64), np.empty((n, n), np.uint64), np.zeros(n, np.uint64)
+    for v in range(n):
+        for g in range(n):
+            rights[v, g] = right[matrix[v, g]]
+        for g in range(n):
+            probed[g] += rights[v, g] * probe[v]
+    for u in range(n):
+        gap = np.uint64(0)
+        for g in range(n):
+            row[g] = left[matrix[u, g]]
+            gap += row[g] * probed[g]
+        for v in range(n):
+            entry = entries[matrix[u, v]]
+            if entry == 0:
+                for g in range(n):
+                    entry += row[g] * rights[v, g]
+                entries[matrix[u, v]] = entry
+            gap -= entry * probe[v]
+        if gap:
             return False
     return True
 

@@ -13,6 +13,8 @@ as text, and liftlab from a graph in memory.
 
 import subprocess
 import tempfile
+import time
+import warnings
 from functools import partial
 from pathlib import Path
 
@@ -83,6 +85,7 @@ def _dejavu(program, path):
 
 
 def _networkx(graph, rounds):
+    warnings.simplefilter("ignore")  # that its hashes differ from those of older versions
     return len({hashes[-1] for hashes in nx.weisfeiler_lehman_subgraph_hashes(graph, iterations=rounds).values()})
 
 
@@ -114,17 +117,27 @@ def _two(peers, seed):
         yield Race("2-WL", case, partial(_tuple_classes, graph, 2), "stabilization", theirs, 2, 4)
     if "brec" in peers:
         pairs = [[parse_graph6(word) for word in line.split()[-2:]] for line in peers["brec"].read_text().splitlines()]
-        texts = [_matrix_text(graph) for pair in pairs for graph in pair]
+        theirs = program and partial(_ranks, program, [_matrix_text(graph) for pair in pairs for graph in pair])
+        yield Race("2-WL", "BREC, 400 pairs", partial(_brec, pairs), "stabilization", theirs, 2)
 
-        def ours():
-            separated = sum(compare(*pair, 2).distinguished for pair in pairs)
-            assert separated == 270, "the published count"
-            return sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair)
 
-        theirs = program and (lambda: sum(_rank(program, text) for text in texts))
-        yield Race(
-            "2-WL", "BREC: refine 800 graphs (liftlab also compares the pairs)", ours, "stabilization", theirs, 2
-        )
+def _clocked(job):
+    started = time.perf_counter()
+    return Timed(job(), time.perf_counter() - started)
+
+
+def _brec(pairs):
+    """The comparisons are timed. The peer only counts classes, so those are the answer."""
+    separated = _clocked(lambda: sum(compare(*pair, 2).distinguished for pair in pairs))
+    assert separated.answer == 270, "the published count"
+    return Timed(sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair), separated.seconds)
+
+
+def _ranks(program, texts):
+    """The program takes one graph at a time, so the time that it takes to start so often is not counted."""
+    ranks = _clocked(lambda: sum(_rank(program, text) for text in texts))
+    starts = _clocked(lambda: [_rank(program, b"order 1 dimension 2 0") for _ in texts])
+    return Timed(ranks.answer, ranks.seconds - starts.seconds)
 
 
 def _three(peers, seed, folder):

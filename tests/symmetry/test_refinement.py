@@ -8,6 +8,7 @@ from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.automorphisms import automorphism_group
 from liftlab.core.symmetry.colour_refinement import colour_refinement, refine_matrix
+from liftlab.core.symmetry.refinement import refine_together
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import weisfeiler_leman
 from tests.symmetry.reference import blocks, graphs, isomorphisms, wl_rounds
@@ -28,6 +29,16 @@ def test_colour_refinement_follows_the_definition_round_by_round(form, graph):
 @given(graphs(max_nodes=6), st.integers(2, 3))
 def test_k_wl_follows_the_definition_round_by_round(graph, k):
     assert partitions(weisfeiler_leman([Structure.of_graphs(graph).pair_colours()], k)) == wl_rounds(graph, k)
+
+
+@given(graphs(max_nodes=7), graphs(max_nodes=7))
+def test_the_quick_test_of_stability_stops_2_wl_in_the_right_round(first, second):
+    alone, together = wl_rounds(first, 2), partitions(refine_together([first, second], 2))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(f"{weisfeiler_leman.__module__}.CONFIRM_EVERY_ROUND", 0)
+        patch.setattr(f"{weisfeiler_leman.__module__}.LARGE_CLASSES", 0)
+        assert partitions(refine_together([first], 2)) == alone
+        assert partitions(refine_together([first, second], 2)) == together
 
 
 @given(graphs(max_nodes=6))
