@@ -11,12 +11,15 @@ from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting import symmetries
 from liftlab.core.lifting.colourings import SUMMED, Colouring
-from liftlab.core.lifting.folding import Partition
-from liftlab.core.lifting.labels import Labels
+from liftlab.core.lifting.equitable import complete
+from liftlab.core.lifting.folding import Partition, refined_partition
+from liftlab.core.lifting.labels import ABSENT, Labels
 from liftlab.core.lifting.linear import program_partition
+from liftlab.core.lifting.notation import find_name
 from liftlab.core.lifting.partitions import colouring_for, ground_relaxation
 from liftlab.core.lifting.program import LinearProgram
 from liftlab.core.lifting.regions import longest_set
+from liftlab.core.lifting.relaxation import Relaxation
 from liftlab.core.lifting.result import Method
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
@@ -34,6 +37,8 @@ class Tuples:
     rows: Labels
     origin: FactorGraph | Structure
     longest: int
+    directed: bool = False
+    """Whether the order of a column's nodes matters."""
 
     def pairs(self, colours: Ints | None = None) -> Ints:
         """The colours of ordered pairs, 0 for no link. The diagonal has `colours`, by default the nodes' own."""
@@ -45,6 +50,16 @@ class Tuples:
         if colours is not None:
             np.fill_diagonal(matrix, colours)
         return matrix
+
+    def columns_on(self, scopes: Ints) -> Ints:
+        """For each node or pair of nodes, the last column that is about just those, or -1."""
+        own, length = self.columns.arrays[0], scopes.shape[1]
+        columns = np.flatnonzero((own != ABSENT).sum(axis=1) == length)
+        both = np.vstack([own[columns, :length].reshape(-1, length), scopes])
+        same = classify(*(both if self.directed else np.sort(both)).T)
+        last = np.full(len(both), -1)
+        last[same[: len(columns)]] = columns
+        return last[same[len(columns) :]]
 
     def partition(self, colouring: Colouring) -> Partition:
         return Partition.of(classify(self.columns.keys(colouring)), classify(self.rows.keys(colouring)))
@@ -85,9 +100,26 @@ class Annotated:
             raise InputError(f"{purpose} needs a model or a graph: an LP file does not say what its columns stand for")
         return self.tuples
 
+    def by_wl(self, dimension: int) -> Partition:
+        """The classes from k-WL, valid or not. On an LP from a file, 1-WL is colour refinement of the LP itself."""
+        program = self.program
+        if self.tuples is None and dimension == 0:
+            return complete(program, classify(program.cost, program.lower, program.upper))
+        if self.tuples is None and dimension == 1:
+            return refined_partition(program)
+        return complete(program, self.with_tuples(f"{dimension}-WL").by_wl(dimension).columns)
+
     @cached_property
     def column_numbers(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.program.column_names)}
+
+    def column(self, name: str) -> int:
+        """The column of this name, or the one about the model's variable of this name."""
+        if self.tuples and self.model and name in self.tuples.names:
+            return int(self.tuples.columns_on(np.array([[self.tuples.names.index(name)]]))[0])
+        if (column := find_name(name, self.column_numbers)) is None:
+            raise InputError(f"this LP has no variable {name[:80]}; its names are like {self.program.column_names[0]}")
+        return column
 
 
 def annotate(problem: FactorGraph | LinearProgram | Annotated, level: int = 0) -> Annotated:
@@ -100,9 +132,14 @@ def annotate(problem: FactorGraph | LinearProgram | Annotated, level: int = 0) -
     ground = ground_relaxation(problem, level)
     longest = max(longest_set(problem, level), 2)
     tuples = Tuples(problem.names, ground.columns.labels, ground.rows.labels, problem, longest)
-    column_names = _Names(problem.names, tuples.columns, moments=problem.is_binary_pairwise)
-    named = replace(ground.program, column_names=column_names, row_names=_Names(problem.names, tuples.rows))
-    return Annotated(named, tuples, level)
+    return Annotated(named(ground), tuples, level)
+
+
+def named(relaxation: Relaxation) -> LinearProgram:
+    """The LP, with each row and column named after the first ground one of its class."""
+    model = relaxation.model
+    columns = _Names(model.names, relaxation.columns.labels, moments=model.is_binary_pairwise)
+    return replace(relaxation.program, column_names=columns, row_names=_Names(model.names, relaxation.rows.labels))
 
 
 class _Names(Sequence[str]):

@@ -132,14 +132,13 @@ def check_partition(
     """
     from liftlab.core.lifting.annotated import Annotated, annotate
     from liftlab.core.lifting.debugger import diagnose
-    from liftlab.core.lifting.equitable import complete
     from liftlab.core.lifting.partition_files import read_partition
 
     if isinstance(rung := parse_level(level), str):
         raise InputError(f"a partition is checked against a whole LP, so the level is 0, 1, 2, …, not {rung}")
     ground = model if isinstance(model, Annotated) else annotate(read_model(model, evidence, query), rung)
     if isinstance(partition, int):
-        return diagnose(ground, complete(ground.program, ground.with_tuples("k-WL").by_wl(partition).columns))
+        return diagnose(ground, ground.by_wl(partition))
     return diagnose(
         ground, read_partition(partition if isinstance(partition, Mapping) else read_source(partition), ground)
     )

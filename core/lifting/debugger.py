@@ -1,22 +1,26 @@
 """Checking somebody's lifting, and explaining why two variables are not merged."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting.annotated import Annotated, annotate
-from liftlab.core.lifting.equitable import Witness, coarsest_equitable, find_witness
+from liftlab.core.lifting.equitable import Witness, coarsest_equitable, complete, find_witness
 from liftlab.core.lifting.folding import Partition, fold, refined_partition, structure_of
 from liftlab.core.lifting.hierarchy import lift_model
 from liftlab.core.lifting.highs import solve
 from liftlab.core.lifting.linear import lift_program
 from liftlab.core.lifting.notation import between, constraint, figure
-from liftlab.core.lifting.program import TOLERANCE, Size, Status
+from liftlab.core.lifting.program import TOLERANCE, LinearProgram, Size, Solution
+from liftlab.core.lifting.result import Lifting
 from liftlab.core.models.model import UNOBSERVED
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import History
+from liftlab.core.symmetry.partition import History, classify, representatives
 from liftlab.core.symmetry.structure import Structure
 
 
@@ -24,15 +28,36 @@ from liftlab.core.symmetry.structure import Structure
 class Diagnosis:
     """A partition's verdict. `objective` is what it gives, and `true_objective` the certified optimum."""
 
+    ground: Annotated
     partition: Partition
     witness: Witness | None
-    size: Size
-    status: Status
-    objective: float | None
-    true_status: Status
-    true_objective: float | None
-    repair: Partition
-    """The coarsest equitable refinement."""
+    folded: LinearProgram
+
+    @cached_property
+    def repair(self) -> Partition:
+        """The coarsest equitable refinement."""
+        return coarsest_equitable(self.ground.program, self.partition.columns) if self.witness else self.partition
+
+    @cached_property
+    def given(self) -> Solution:
+        return solve(self.folded, interior=self.ground.level > 0)
+
+    @cached_property
+    def truth(self) -> Lifting:
+        model = self.ground.model
+        return lift_model(model, self.ground.level, "wl") if model else lift_program(self.ground.program, "lp")
+
+    @property
+    def size(self) -> Size:
+        return self.folded.size
+
+    @property
+    def objective(self) -> float | None:
+        return self.given.objective
+
+    @property
+    def true_objective(self) -> float | None:
+        return self.truth.objective
 
     @property
     def equitable(self) -> bool:
@@ -50,9 +75,9 @@ class Diagnosis:
             "equitable": self.equitable,
             "witness": self.witness and self.witness.reason,
             "classes": self.size.variables,
-            "status": self.status,
+            "status": self.given.status,
             "objective": self.objective,
-            "true_status": self.true_status,
+            "true_status": self.truth.status,
             "true_objective": self.true_objective,
             "lost": self.lost,
             "repaired_classes": int(self.repair.columns.max()) + 1,
@@ -60,14 +85,27 @@ class Diagnosis:
 
 
 def diagnose(ground: Annotated, partition: Partition) -> Diagnosis:
-    program, model = ground.program, ground.model
-    witness, folded = find_witness(program, partition), fold(program, partition)
-    given = solve(folded)
-    truth = lift_model(model, ground.level, "wl") if model else lift_program(program, "lp")
-    repair = coarsest_equitable(program, partition.columns) if witness else partition
-    return Diagnosis(
-        partition, witness, folded.size, given.status, given.objective, truth.status, truth.objective, repair
-    )
+    """The verdict at once. The repair and the two objectives are worked out when they are asked for."""
+    return Diagnosis(ground, partition, find_witness(ground.program, partition), fold(ground.program, partition))
+
+
+@dataclass(frozen=True)
+class Regrouping:
+    """Merge the classes of the named columns, split those columns off their classes, or repair the partition."""
+
+    action: Literal["merge", "split", "repair"]
+    names: tuple[str, ...] = ()
+
+
+def regroup(ground: Annotated, partition: Partition, steps: Iterable[Regrouping]) -> Partition:
+    for step in steps:
+        columns, chosen = partition.columns.copy(), [ground.column(name) for name in step.names]
+        if step.action == "merge":
+            columns[np.isin(columns, columns[chosen])] = -1
+        elif step.action == "split":
+            columns[chosen] += len(columns)
+        partition = (coarsest_equitable if step.action == "repair" else complete)(ground.program, columns)
+    return partition
 
 
 @dataclass(frozen=True)
@@ -87,10 +125,26 @@ class Explanation:
     reasons: tuple[Reason, ...]
     evidence: tuple[int, ...]
     """The observed variables at the end of the chain, if the two columns are merged without the evidence."""
+    by_evidence: bool = False
+    """Whether the two columns are apart, and would be merged without the evidence."""
 
     @property
     def merged(self) -> bool:
         return not self.reasons
+
+
+def telling_pair(ground: Annotated, partition: Partition, *given: int) -> tuple[int, int]:
+    """The given columns, made up to two by columns that look alike and yet are in different classes, if any are."""
+    if len(given) == 2:
+        return given[0], given[1]
+    program, classes = ground.program, partition.columns
+    degrees = np.bincount(program.matrix.indices, minlength=len(classes))
+    for alike in (classify(program.cost, program.lower, program.upper, *more) for more in ([degrees], [])):
+        leaders = np.where(alike == alike[given[0]], given[0], -1) if given else representatives(alike)[alike]
+        for column in np.flatnonzero((leaders >= 0) & (classes != classes[leaders])):
+            return int(leaders[column]), int(column)
+    first = given[0] if given else 0
+    return first, (first + 1) % len(classes)
 
 
 def why_apart(ground: Annotated, first: int, second: int) -> Explanation:
@@ -114,7 +168,7 @@ def why_apart(ground: Annotated, first: int, second: int) -> Explanation:
     observed: list[int] = []
     if start and model and ground.tuples and not reasons[-1].rows:
         observed = [v for column in pair for v, _ in ground.tuples.columns[column] if model.evidence[v] != UNOBSERVED]
-    return Explanation(tuple(reasons), tuple(observed))
+    return Explanation(tuple(reasons), tuple(observed), start is not None)
 
 
 def _parted_neighbours(

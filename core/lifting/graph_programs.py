@@ -50,7 +50,8 @@ def maximum_flow(graph: Graph, source: str, sink: str) -> Annotated:
     names = _names("f", graph, arcs), _names("balance", graph, inner)
     program = LinearProgram(outflow[inner[:, 0]], outflow[ends[:1]].toarray()[0], *bounds, 0, True, *names)
     structure = Structure.of(roles, *arcs.T, capacities, directed=True)
-    return Annotated(program, Tuples(graph.names, Labels.of((arcs, _ARC)), Labels.of((inner, _NODE)), structure, 2))
+    labels = Labels.of((arcs, _ARC)), Labels.of((inner, _NODE))
+    return Annotated(program, Tuples(graph.names, *labels, structure, 2, directed=True))
 
 
 def maximum_cut(graph: Graph) -> Annotated:

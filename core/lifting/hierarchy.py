@@ -12,7 +12,13 @@ from liftlab.core.lifting.cycles import tighten
 from liftlab.core.lifting.decoding import decode
 from liftlab.core.lifting.folding import Partition, certify_unfolded
 from liftlab.core.lifting.highs import solve
-from liftlab.core.lifting.partitions import colouring_for, cycle_colouring, ground_relaxation, methods_for
+from liftlab.core.lifting.partitions import (
+    colouring_for,
+    cycle_colouring,
+    ground_relaxation,
+    methods_for,
+    relaxation_for,
+)
 from liftlab.core.lifting.program import Certificate, Size, Solution, certify
 from liftlab.core.lifting.regions import ground_size, local_regions, regions_of
 from liftlab.core.lifting.relaxation import Relaxation
@@ -24,11 +30,10 @@ from liftlab.core.symmetry.partition import classify, in_order_of_appearance
 CHECKED_IN_FULL = 300_000
 """A ground LP of up to this many entries is built, to check the lifted answer against every row and column."""
 _SMALL_LP = 3_000
-_INTERIOR_POINT = 30_000
 
 
 def lift_model(model: FactorGraph, level: Level, method: Method | None, *, whole: bool = False) -> Lifting:
-    """Solve one rung. A binary pairwise model starts with the rows that it needs, unless the `whole` LP is wanted."""
+    """Solve one rung. A large level starts with just the rows that it needs, unless the `whole` LP is wanted."""
     if method and method not in methods_for(model, level):
         valid = ", ".join(methods_for(model, level))
         raise InputError(f"the partition {method} is not valid for this model at level {level}; choose from {valid}")
@@ -38,32 +43,39 @@ def lift_model(model: FactorGraph, level: Level, method: Method | None, *, whole
         return _cycles(model, method)
     LEVEL.check(level, "This relaxation")
     colouring, name = colouring_for(model, level, method)
-    if level and model.is_binary_pairwise and not whole:
+    if level and not whole:
         lifted = _counted(model, level, colouring)
         if lifted is None or lifted.entries > _SMALL_LP:
-            found = _generated(model, 1, colouring, name, lifted)
-            if level == 1:
+            if model.is_binary_pairwise:
+                found = _generated(model, 1, colouring, name, lifted)
+            else:
+                found = replace(lift_model(model, 0, method and "wl"), partition=name, lifted=lifted)
+            if found.level == level:
                 return found
             if found.status == "infeasible" or found.gap == 0:
-                return _squeezed(found, level, ground_size(model, level))
-    if colouring is GROUND:
-        relaxation = ground_relaxation(model, level)
-    else:
-        relaxation = Relaxation(model, regions_of(model, level, colouring), colouring)
+                return _squeezed(
+                    found,
+                    int(model.is_binary_pairwise),
+                    level,
+                    ground_size(model, level),
+                    _variable_classes(model, colouring),
+                )
+    relaxation = relaxation_for(model, level, colouring)
     program = relaxation.program
-    solution = solve(program, solver="ipm" if level and program.size.entries > _INTERIOR_POINT else "choose")
+    solution = solve(program, interior=level > 0)
     ground, certificate = _certified(relaxation, level, solution)
     lifting = _lifting(relaxation, solution, name, ground, program.size, program.size)
     return replace(lifting, level=level, certificate=certificate)
 
 
-def _squeezed(found: Lifting, level: int, ground: Size) -> Lifting:
-    """An assignment is feasible at every level. If one meets the bound of level 1, the higher levels have its score."""
-    found = replace(found, level=level, ground=ground)
+def _squeezed(found: Lifting, lower: int, level: int, ground: Size, classes: Ints) -> Lifting:
+    """An assignment is feasible at every level. If one meets the bound of a level, all higher ones have its score."""
+    basis = f"an assignment that meets the dual bound from the rows of level {lower}"
+    found = replace(found, level=level, settled_at=lower, ground=ground, classes=classes)
     if not (found.beliefs and found.certificate):
         return found
-    basis = "an assignment that meets the dual bound from the rows of level 1"
-    beliefs = replace(found.beliefs, probabilities=_averages(found.beliefs.assignment, found.classes, 2))
+    averages = _averages(found.beliefs.assignment, classes, found.beliefs.probabilities.shape[1])
+    beliefs = replace(found.beliefs, probabilities=averages)
     return replace(found, beliefs=beliefs, certificate=replace(found.certificate, value=beliefs.score, basis=basis))
 
 
@@ -140,13 +152,15 @@ def _lifting(
     if solution.objective is not None:
         singles, factors = relaxation.beliefs(solution.values)
         beliefs = _beliefs(model, singles, decode(model, solution.objective, singles, factors))
-    colouring = relaxation.colouring
-    if isinstance(colouring, FactorClasses):
-        classes = colouring.variables
-    else:
-        keys = relaxation.column_of(np.arange(len(model))[:, None], np.full((1, 1), int(model.is_binary_pairwise)))
-        classes = in_order_of_appearance(classify(keys[:, 0]))
+    classes = _variable_classes(model, relaxation.colouring)
     return Lifting(solution.status, solution.objective, name, ground, lifted, used, classes, beliefs=beliefs)
+
+
+def _variable_classes(model: FactorGraph, colouring: Colouring) -> Ints:
+    if isinstance(colouring, FactorClasses):
+        return colouring.variables
+    keys = colouring.keys(np.arange(len(model))[:, None], np.full((1, 1), int(model.is_binary_pairwise)))
+    return in_order_of_appearance(classify(keys[:, 0]))
 
 
 def _beliefs(model: FactorGraph, probabilities: Floats, assignment: Ints) -> Beliefs:

@@ -12,6 +12,7 @@ from liftlab.core.lifting.program import LinearProgram, Solution, Status
 from liftlab.core.models.arrays import tidy_sum
 from liftlab.core.progress import report
 
+_INTERIOR_POINT = 30_000
 _PROOFS: dict[Any, Status] = {
     highspy.HighsModelStatus.kOptimal: "optimal",
     highspy.HighsModelStatus.kInfeasible: "infeasible",
@@ -91,7 +92,9 @@ class Solver:
         return Solution("optimal", objective, values, np.array(found.row_dual) / self._scale)
 
 
-def solve(program: LinearProgram, **options: object) -> Solution:
-    """Solve once. `options` are those of HiGHS."""
+def solve(program: LinearProgram, interior: bool = False, **options: object) -> Solution:
+    """Solve once. With `interior`, a large program goes to the interior point method. `options` are those of HiGHS."""
+    if interior and program.size.entries > _INTERIOR_POINT:
+        options["solver"] = "ipm"
     report("Solving the LP", f"{program.size.variables:,} variables, {program.size.constraints:,} constraints")
     return Solver(program, **options).solve()

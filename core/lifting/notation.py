@@ -1,7 +1,8 @@
 """Rows of a linear program in mathematical notation."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 
 from liftlab.core.lifting.program import LinearProgram
 
@@ -12,6 +13,12 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def lifted_name(column: int) -> str:
     """The paper's name for a lifted variable, counting from 1."""
     return f"r{column + 1}".translate(_SUBSCRIPTS)
+
+
+def find_name(name: str, numbers: Mapping[str, int]) -> int | None:
+    """A name's number. μ may be spelt mu, a comma may have a space after it, and a spreadsheet's apostrophe may lead."""
+    spellings = name, name.removeprefix("'"), re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
+    return next((numbers[word] for word in spellings if word in numbers), None)
 
 
 def figure(value: float) -> str:

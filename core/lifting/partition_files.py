@@ -11,6 +11,7 @@ from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.equitable import complete
 from liftlab.core.lifting.folding import Partition
+from liftlab.core.lifting.notation import find_name
 
 _SEPARATORS = ",;\t "
 _LINE = re.compile(r'(.+?)[,;\s]+("[^"]*"|[^,;\s"]+)')
@@ -26,9 +27,14 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     Whatever is not named stays alone, except that rows are merged by themselves if none is named.
     """
     file = given.name if isinstance(given, Source) else None
-    entries = list(_entries(given)) if isinstance(given, Source) else [(str(k), v, None) for k, v in given.items()]
-    columns = _numbers(ground.program.column_names)
-    nodes = _numbers(ground.tuples.names if ground.tuples else ())
+    columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
+    entries: list[Entry]
+    if isinstance(given, Source):
+        entries = [entry for entry in _entries(given) if entry[0][:1] != "#" or _find(entry[0], columns, nodes)]
+    else:
+        entries = [(str(name), label, None) for name, label in given.items()]
+    if file and entries and _HEADER.fullmatch(str(entries[0][1])) and [e[1] for e in entries].count(entries[0][1]) == 1:
+        entries = entries[1:]  # a header, even if a variable has its name
     rows = {} if all(_find(e[0], columns, nodes) for e in entries[1:]) else _numbers(ground.program.row_names)
     first = next((at for at, entry in enumerate(entries) if _find(entry[0], columns, nodes, rows)), len(entries))
     if file and first and _HEADER.search(str(entries[first - 1][1])):
@@ -48,6 +54,8 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
         if named[found[0]].setdefault(found[1], label) != label:
             raise InputError(f"{name} was put in another class before", file, line)
     by_column, by_node, by_row = named
+    if by_column and len(columns) < ground.program.size.variables:
+        raise InputError("two variables of this LP have the same name; use node names without commas", file)
     if by_node and (by_column or by_row):
         raise InputError("name either the model's variables or the LP's, not both", file)
     size = ground.program.size
@@ -58,11 +66,16 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     return Partition.of(classes, _classes(by_row, size.constraints)) if by_row else complete(ground.program, classes)
 
 
+def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, object]]:
+    """A header, and each column with its class from 1: a table that `read_partition` reads back."""
+    return [("variable", "class"), *zip(ground.program.column_names, (partition.columns + 1).tolist(), strict=True)]
+
+
 def _entries(source: Source) -> Iterator[Entry]:
     """Names may hold commas, so a line is cut at its last separator."""
     for number, line in enumerate(source.text.split("\n"), 1):
         text = line.strip().strip(_SEPARATORS)
-        if text and not text.startswith("#"):
+        if text:
             match = _LINE.fullmatch(text[:1000])
             yield (_unquoted(match[1]), _label(match[2]), number) if match else (_unquoted(text), None, number)
 
@@ -81,9 +94,9 @@ def _numbers(names: Sequence[str]) -> dict[str, int]:
 
 
 def _find(name: str, *tables: Mapping[str, int]) -> tuple[int, int] | None:
-    """Which table has the name, and its number there. μ may be spelt mu, and a spreadsheet's apostrophe is dropped."""
-    spellings = name, name.removeprefix("'"), re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
-    return next(((at, table[word]) for word in spellings for at, table in enumerate(tables) if word in table), None)
+    """Which table has the name, and its number there."""
+    found = ((at, find_name(name, table)) for at, table in enumerate(tables))
+    return next(((at, number) for at, number in found if number is not None), None)
 
 
 def _classes(labels: Mapping[int, object], count: int) -> Ints:

@@ -29,6 +29,12 @@ def ground_relaxation(model: FactorGraph, level: int) -> Relaxation:
     return Relaxation(model, regions_of(model, level, GROUND), GROUND)
 
 
+def relaxation_for(model: FactorGraph, level: int, colouring: Colouring) -> Relaxation:
+    if colouring is GROUND:
+        return ground_relaxation(model, level)
+    return Relaxation(model, regions_of(model, level, colouring), colouring)
+
+
 def partition_of(ground: Relaxation, colouring: Colouring) -> Partition:
     return Partition.of(*(classify(side.labels.keys(colouring)) for side in (ground.columns, ground.rows)))
 

@@ -12,10 +12,9 @@ from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting.colourings import Colouring, FactorClasses, TupleColours, set_keys
 from liftlab.core.lifting.program import Size
 from liftlab.core.limits import LP_ENTRIES, SETS
-from liftlab.core.models.arrays import members
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import classify, representatives
+from liftlab.core.symmetry.partition import classify, members, representatives
 
 Faces = tuple[tuple[int, ...], ...]
 

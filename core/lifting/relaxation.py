@@ -19,11 +19,11 @@ from liftlab.core.lifting.labels import Labels
 from liftlab.core.lifting.program import LinearProgram, Size
 from liftlab.core.lifting.regions import Faces, Regions
 from liftlab.core.limits import LP_ENTRIES
-from liftlab.core.models.arrays import Hashes, all_states, members
+from liftlab.core.models.arrays import Hashes, all_states
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import classify
+from liftlab.core.symmetry.partition import classify, members
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,6 +50,8 @@ class Lifting:
     """The optimal value of each column of a linear program."""
     bounds: tuple[float, ...] = ()
     """The optimum after each round, where rows were generated."""
+    settled_at: int | None = None
+    """A lower level whose bound an assignment meets, which gives this level the same optimum."""
     remarks: tuple[str, ...] = ()
     seconds: float = 0.0
 

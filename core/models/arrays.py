@@ -1,7 +1,6 @@
 """Grouping and fingerprinting the rows of arrays."""
 
 import math
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,12 +11,6 @@ from liftlab.core.symmetry.partition import classify
 
 Hashes: TypeAlias = NDArray[np.uint64]
 Mask: TypeAlias = NDArray[np.bool_]
-
-
-def members(classes: Ints) -> Iterator[Ints]:
-    """The members of each class, for classes 0, 1, ... that all occur."""
-    if len(classes):
-        yield from np.split(np.argsort(classes, kind="stable"), np.cumsum(np.bincount(classes))[:-1])
 
 
 def mix(values: NDArray[Any]) -> Hashes:

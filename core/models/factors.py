@@ -14,8 +14,8 @@ import numpy as np
 
 from liftlab.core.graphs.graph import Floats, Ints
 from liftlab.core.limits import TABLE_ENTRIES
-from liftlab.core.models.arrays import classify_tables, members, mix
-from liftlab.core.symmetry.partition import classify, representatives
+from liftlab.core.models.arrays import classify_tables, mix
+from liftlab.core.symmetry.partition import classify, members, representatives
 
 
 @dataclass(frozen=True, eq=False)

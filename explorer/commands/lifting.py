@@ -59,7 +59,9 @@ def _check(options: argparse.Namespace) -> "Diagnosis":
     from liftlab.core.lifting.api import check_partition
 
     partition = options.wl if options.classes is None else options.classes
-    return check_partition(options.model, partition, options.evidence, options.query, options.level)
+    diagnosis = check_partition(options.model, partition, options.evidence, options.query, options.level)
+    diagnosis.to_dict()  # solves both LPs while progress is shown
+    return diagnosis
 
 
 def _value(status: str, objective: float | None) -> str:
@@ -69,8 +71,8 @@ def _value(status: str, objective: float | None) -> str:
 def _describe_diagnosis(result: "Diagnosis") -> str:
     lines = [
         f"equitable  {'yes' if result.equitable else 'no'}",
-        f"gives      {_value(result.status, result.objective)}, with {_size(result.size)}",
-        f"true value {_value(result.true_status, result.true_objective)}",
+        f"gives      {_value(result.given.status, result.objective)}, with {_size(result.size)}",
+        f"true value {_value(result.truth.status, result.true_objective)}",
     ]
     if result.witness:
         lines.append(f"witness    {result.witness.reason}")

@@ -1,0 +1,1 @@
+"""The Lifting lab: MAP relaxations and linear programs, ground and lifted."""

@@ -1,0 +1,117 @@
+"""The view that checks the user's own partition."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import streamlit as st
+
+from liftlab.core.files import Source
+from liftlab.core.graphs.wording import counted
+from liftlab.core.lifting.debugger import Regrouping
+from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.labs.lifting import fields
+from liftlab.explorer.labs.lifting.canvas import canvas, legend
+from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
+from liftlab.explorer.labs.lifting.work import debugging
+from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
+from liftlab.explorer.labs.lifting.work.problem import QUICK_ENTRIES, ModelSpec, Outline
+from liftlab.explorer.views.controls import download, segments, toggle, upload
+from liftlab.explorer.views.table import Swatch, table
+from liftlab.explorer.views.text import Tile, note, tiles
+
+MOST_PICKED = 200
+
+
+def show(spec: ModelSpec, shape: Outline) -> None:
+    proposal = fields.proposal(shape)
+    left, right = st.columns([11, 9])
+    with right:
+        _start(shape, proposal)
+    found, marked = compute(debugging.verdict, proposal), compute(debugging.marked, proposal, PICKED.value)
+    with left:
+        on_node, on_edge = _picker(marked.node_columns), _picker(marked.edge_columns)
+        handlers = {"on_node": on_node, "on_edge": on_edge, "on_background": PICKED.reset}
+        canvas("proposal", marked.sketch, [marked.look], height=0.86, edge_tips=marked.edge_columns, **handlers)
+        _buttons(found)
+        if PICKED.value:
+            legend(marked.sketch, f"Picked: {', '.join(PICKED.value)}.")
+        else:
+            witness = "Rings and dashes mark the witness." * bool(found.witness)
+            legend(marked.sketch, "Click nodes, edges or rows of the table to pick variables.", witness)
+    with right:
+        figures = st.container()
+        if found.witness:
+            note(f"Not equitable. {found.witness}", "warning")
+        else:
+            note("The partition is equitable, so this lifting keeps the optimum.", "good")
+        firsts = [first for _, _, first in found.classes]
+        table(
+            "proposed-classes",
+            ["Class", "Size", "First variable"],
+            [(Swatch(index), size, first) for index, size, first in found.classes],
+            selected=[place for place, first in enumerate(firsts) if first in PICKED.value],
+            on_row=_picker(firsts),
+            height=0.36,
+        )
+        wanted = found.size.entries <= QUICK_ENTRIES or toggle("Solve this large LP", fields.GROUND_TOO)
+    with figures, refusals():
+        _figures(found, compute(debugging.objectives, proposal) if wanted else None)
+
+
+def _start(shape: Outline, proposal: Proposal) -> None:
+    def take(source: Source) -> None:
+        compute(debugging.verdict, replace(proposal, start=source, steps=()))
+        CLASSES.set(source)
+        START.set("file")
+        _afresh()
+
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        names = {start: "Yours" if start == "file" else f"{start}-WL" for start in fields.starts(shape)}
+        meaning = "The classes to start from. 0-WL merges all that look alike, and refines nothing."
+        segments("_Start from", START, names, then=_afresh, help=meaning)
+        menu = st.popover("File", key="partition-files", on_change="rerun")
+    if menu.open:
+        with menu, refusals():
+            meaning = "Lines of: name,class. The names are the LP's variables, or the model's."
+            upload("Partition file", "partition-upload", take, help=meaning)
+            text = compute(debugging.partition_csv, proposal)
+            download("These classes (CSV)", "classes.csv", lambda: text, quiet=True)
+
+
+def _afresh() -> None:
+    for field in (STEPS, PICKED, fields.GROUND_TOO):
+        field.reset()
+
+
+def _picker(names: Sequence[str]) -> Callable[[int], None]:
+    def pick(at: int) -> None:
+        if 0 <= at < len(names) and (name := names[at]):
+            others = tuple(each for each in PICKED.value if each != name)
+            PICKED.set(others if name in PICKED.value else (*others, name)[-MOST_PICKED:])
+
+    return pick
+
+
+def _buttons(found: Verdict) -> None:
+    def step(action: Literal["merge", "split", "repair"]) -> None:
+        STEPS.set((*STEPS.value, Regrouping(action, () if action == "repair" else PICKED.value)))
+        PICKED.reset()
+
+    picked = len(PICKED.value)
+    with st.container(horizontal=True, gap="small"):
+        st.button("Merge classes", on_click=step, args=["merge"], disabled=picked < 2)
+        st.button("Split off", on_click=step, args=["split"], disabled=not picked)
+        meaning = f"The coarsest valid refinement has {counted(found.repaired, 'class')}."
+        st.button("Repair", help=meaning, on_click=step, args=["repair"], disabled=not found.witness, type="primary")
+        if STEPS.value:
+            st.button("Start again", on_click=_afresh, type="tertiary")
+
+
+def _figures(found: Verdict, values: debugging.Objectives | None) -> None:
+    classes = Tile("Classes", found.size.variables, f"{found.repaired:,} if repaired" if found.witness else "equitable")
+    if values is None:
+        tiles([classes, Tile("It gives", None, "not solved")])
+        return
+    luck = "only by luck" if found.witness and values.lost == 0 else ""
+    tiles([classes, Tile("It gives", values.given), Tile("True value", values.true), Tile("Lost", values.lost, luck)])

@@ -1,0 +1,153 @@
+"""The saved state of the Lifting lab. Variables are kept by name wherever the user can type or change them."""
+
+from dataclasses import asdict
+from typing import Literal
+
+from liftlab.core.files import Source
+from liftlab.core.lifting.debugger import Regrouping
+from liftlab.core.lifting.messages import Algorithm
+from liftlab.core.lifting.result import Level, Method
+from liftlab.core.models.builders import SmokersWeights
+from liftlab.explorer.labs.graph_input.fields import GRAPH
+from liftlab.explorer.labs.lifting import examples
+from liftlab.explorer.labs.lifting.work.debugging import Proposal
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.state.fields import Choice, Field, Index, Number, Step
+
+VIEW = Choice(
+    "lifting.view", ["solve", "hierarchy", "messages", "matrix", "locality", "debug", "why", "figures"], undoable=False
+)
+MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
+LEVEL = Choice[Level]("lifting.level", [*range(11), "cycle", "exact"])
+PARTITION = Choice[Method]("lifting.partition", ["wl", "paper", "lp", "orbits"])
+WHOLE = Field("lifting.whole", bool, False)
+GROUND_TOO = Field("lifting.ground_too", bool, False)
+"""Whether to solve a ground problem that may take long."""
+DECODED = Field("lifting.decoded", bool, False, undoable=False)
+
+WEIGHTS = {name: Number(f"lifting.{name}", weight, -4.0, 4.0) for name, weight in asdict(SmokersWeights()).items()}
+OBSERVED = Field("lifting.observed", bool, True)
+COUPLING = Number("lifting.coupling", -1.0, -2.0, 2.0)
+FIELD = Number("lifting.field", 0.0, -4.0, 4.0)
+SOURCE = Field("lifting.source", str, "")
+SINK = Field("lifting.sink", str, "")
+
+FILES = {
+    "mln": (Field("lifting.mln", Source, examples.MLN), Field("lifting.db", Source, examples.DB)),
+    "uai": (Field("lifting.uai", Source, examples.UAI), Field("lifting.evid", Source, examples.EVID)),
+    "lp": (Field("lifting.lp", Source, examples.LP),),
+}
+"""For each kind of file, the model and then its evidence."""
+DRAFTS = Field[dict[str, str]]("lifting.drafts", dict[str, str], {})
+"""What was typed over each file's text, by the name of its field, while it cannot be read."""
+QUERY = Field("lifting.query", str, "")
+
+ALGORITHM = Choice[Algorithm]("lifting.algorithm", ["bp", "mplp"])
+ITERATIONS = Number("lifting.iterations", 1000, 1, 1_000_000)
+OWN_DAMPING = Field("lifting.own_damping", bool, False)
+DAMPING = Number("lifting.damping", 0.5, 0.0, 0.99)
+ITERATION = Step("lifting.iteration", Step.LAST)
+
+VARIABLE = Field("lifting.variable", Index, 0, undoable=False)
+"""The lifted variable whose ground tuples are lit."""
+FIRST_ROW = Number("lifting.first_row", 1, 1, 10**9, undoable=False)
+ENTRY = Field[tuple[int, int] | None]("lifting.entry", tuple[Index, Index] | None, None, undoable=False)
+
+START = Choice[int | Literal["file"]]("lifting.start", [0, 1, 2, 3, 4, "file"])
+"""The dimension of WL, or the file, whose classes the debugger starts from."""
+CLASSES = Field[Source | None]("lifting.classes", Source | None, None)
+STEPS = Field[tuple[Regrouping, ...]]("lifting.steps", tuple[Regrouping, ...], ())
+PICKED = Field[tuple[str, ...]]("lifting.picked", tuple[str, ...], (), undoable=False)
+
+FIRST = Field("lifting.first", str, "", undoable=False)
+SECOND = Field("lifting.second", str, "", undoable=False)
+"""The variables to explain. Left empty, a telling pair is chosen."""
+REASON = Step("lifting.reason")
+
+FIGURE = Choice("lifting.figure", ["3", "4a", "4b"], undoable=False)
+CLAUSE = Choice("lifting.clause", WEIGHTS, "influence")
+
+_MODELS_ONLY = "hierarchy", "messages"
+_ON_THE_WHOLE_LP = "matrix", "locality", "debug", "why"
+
+
+def spec() -> ModelSpec:
+    """The chosen model as a small value for `compute`."""
+    kind = MODEL.value
+    if kind in FILES:
+        return file_spec(kind, *(field.value for field in FILES[kind]))
+    if kind == "ising":
+        return ModelSpec(kind, GRAPH.spec, (COUPLING.value, FIELD.value))
+    if kind.startswith("smokers"):
+        return ModelSpec(kind, GRAPH.spec, tuple(field.value for field in WEIGHTS.values()), OBSERVED.value)
+    return ModelSpec(kind, GRAPH.spec, ends=(SOURCE.value.strip(), SINK.value.strip()))
+
+
+def file_spec(kind: str, file: Source, evidence: Source | None = None) -> ModelSpec:
+    return ModelSpec(kind, file=file, evidence=evidence, query=QUERY.value if kind == "mln" else "")
+
+
+def smokers_weights() -> SmokersWeights:
+    return SmokersWeights(**{name: field.value for name, field in WEIGHTS.items()})
+
+
+def views(shape: Outline) -> list[str]:
+    """The views that make sense for a model."""
+    unfit = [*_MODELS_ONLY * (not shape.is_model), *["locality"] * (not shape.has_tuples)]
+    return [name for name in VIEW.options if name not in unfit]
+
+
+def view(shape: Outline) -> str:
+    return VIEW.value if VIEW.value in views(shape) else VIEW.default
+
+
+def levels(shape: Outline) -> list[Level]:
+    """The levels on offer in the present view. There is one number more than the chosen one, so any can be reached."""
+    if not shape.is_model:
+        return [0]
+    top = min(max(2, LEVEL.value + 1), 10) if isinstance(LEVEL.value, int) else 2
+    offered: list[Level] = [*sorted({0, *range(top - 2, top + 1)})]
+    if view(shape) not in _ON_THE_WHOLE_LP:
+        offered += ["cycle", "exact"] if shape.has_cycles else ["exact"]
+    return offered
+
+
+def level(shape: Outline) -> Level:
+    return LEVEL.value if LEVEL.value in levels(shape) else 0
+
+
+def lp_level(shape: Outline) -> int:
+    """The level, for what needs a whole LP."""
+    chosen = level(shape)
+    return chosen if isinstance(chosen, int) else 0
+
+
+def method(shape: Outline, at: Level | Literal["messages"]) -> Method:
+    """The chosen partition if it is valid at this rung, and else the rung's default."""
+    valid = shape.methods_at(at)
+    return PARTITION.value if PARTITION.value in valid else valid[0]
+
+
+def damping() -> float | None:
+    return DAMPING.value if OWN_DAMPING.value else None
+
+
+def starts(shape: Outline) -> list[int | Literal["file"]]:
+    dimensions = range(min(lp_level(shape) + 3, 5) if shape.has_tuples else 2)
+    return [*dimensions, "file"] if CLASSES.value else [*dimensions]
+
+
+def proposal(shape: Outline) -> Proposal:
+    start = START.value if START.value in starts(shape) else 0
+    return Proposal(spec(), lp_level(shape), (CLASSES.value or 0) if start == "file" else start, STEPS.value)
+
+
+def forget_level() -> None:
+    for field in (GROUND_TOO, VARIABLE, FIRST_ROW, ENTRY, PICKED, REASON):
+        field.reset()
+
+
+def forget_model() -> None:
+    forget_level()
+    for field in (WHOLE, START, STEPS, FIRST, SECOND, ITERATION):
+        field.reset()

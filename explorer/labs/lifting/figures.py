@@ -1,0 +1,86 @@
+"""The paper's Fig. 3 and Fig. 4, computed afresh."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.lifting.figures import GRAPHS
+from liftlab.explorer.jobs.compute import compute
+from liftlab.explorer.labs.graph_input.scene import scene_of
+from liftlab.explorer.labs.lifting import fields
+from liftlab.explorer.labs.lifting.model_input import CLAUSES
+from liftlab.explorer.labs.lifting.solve import GROUND, LIFTED
+from liftlab.explorer.labs.lifting.work import experiments
+from liftlab.explorer.labs.lifting.work.experiments import Both
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.controls import select
+from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import note, number
+
+_SIDES = ("Ground", GROUND), ("Lifted", LIFTED)
+
+
+def show(spec: ModelSpec, shape: Outline) -> None:
+    {"3": _partitions, "4a": _sizes, "4b": _objectives}[fields.FIGURE.value]()
+
+
+def _partitions() -> None:
+    for name, title in GRAPHS.items():
+        drawing, found = compute(experiments.partitions, name)
+        for column, (method, classes) in zip(st.columns(len(found)), found.items(), strict=True):
+            with column:
+                note(f"{title}, {method}: {counted(int(classes.max()) + 1, 'class')}", "heading")
+                graph_view(f"{name}-{method}", scene_of(drawing, [Frame(classes)]), height=0.46)
+
+
+def _bars(rows: dict[str, Both], measure: Callable[[Both], Sequence[float | None]]) -> list[Series]:
+    names = list(rows)
+    return [
+        Series(name, names, values, "bars", colour, text=[number(value) for value in values])
+        for (name, colour), values in zip(_SIDES, zip(*map(measure, rows.values()), strict=True), strict=True)
+    ]
+
+
+def _sizes() -> None:
+    rows = compute(experiments.table, fields.smokers_weights())
+    left, right = st.columns(2)
+    with left:
+        chart("fig4-variables", _bars(rows, lambda both: both.variables), title="Variables", log_y=True, height=0.64)
+    with right:
+        chart("fig4-rows", _bars(rows, lambda both: both.constraints), title="Constraints", log_y=True, height=0.64)
+    measures = "variables", "constraints", "objective"
+    header = ["Smokers", "Classes by", *(f"{side} {measure}" for measure in measures for side, _ in _SIDES)]
+    lines = [
+        (name, both.partition, *both.variables, *both.constraints, *both.objectives) for name, both in rows.items()
+    ]
+    table("fig4", header, lines)
+    note("The paper also counts bounds and evidence as constraints. Here only the rows of the matrix count.", "quiet")
+
+
+def _objectives() -> None:
+    weights = fields.smokers_weights()
+    left, right = st.columns(2)
+    with left:
+        bars = _bars(compute(experiments.table, weights), lambda both: both.objectives)
+        chart("fig4-objectives", bars, title="Objectives, with evidence", height=0.86)
+    with right:
+        swept = compute(experiments.sweep, fields.CLAUSE.value, weights)
+        ground, lifted = zip(*(both.objectives for both in swept.values()), strict=True)
+        rings = {"marker": {"size": 15, "symbol": "circle-open", "line": {"width": 2}}}
+        series = [
+            Series("Ground", list(swept), ground, "points", GROUND, plotly=rings),
+            Series("Lifted", list(swept), lifted, "line+points", LIFTED),
+        ]
+        title = "Level 1 among McKay's people, with no evidence"
+        chart("fig4-sweep", series, title=title, x_title="weight of the clause", y_title="objective", height=0.86)
+        select("Clause to sweep", fields.CLAUSE, {name: formula for name, (_, formula) in CLAUSES.items()})
+    with left:
+        apart = experiments.largest_difference(swept)
+        note(
+            f"Each point of the sweep is two LPs, both solved. Their objectives differ by at most {number(apart)}. "
+            "The paper gives no weights: the others are those of the Smokers model's sliders.",
+            "quiet",
+        )

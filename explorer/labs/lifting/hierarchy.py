@@ -1,0 +1,139 @@
+"""The view of Fig. 1: every rung, lifted and ground, in one table and one chart."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from liftlab.core.errors import LiftlabError
+from liftlab.core.lifting.messages import Algorithm
+from liftlab.core.lifting.result import Level
+from liftlab.explorer.labs.lifting import fields, messages, solve
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.table import table
+from liftlab.explorer.views.text import note, seconds
+
+HEADER = (
+    "Rung",
+    "Classes by",
+    "Ground size",
+    "Lifted size",
+    "Ground value",
+    "Lifted value",
+    "Decoded",
+    "Ground time",
+    "Lifted time",
+)
+
+
+@dataclass(frozen=True)
+class Rung:
+    key: Level | Algorithm
+    partition: str = ""
+    sizes: tuple[int | None, int | None] = None, None
+    values: tuple[float | str | None, float | str | None] = None, None
+    score: float | None = None
+    times: tuple[float | None, float | None] = None, None
+    """Each pair is the ground figure and then the lifted one."""
+    refusal: str = ""
+
+    @property
+    def title(self) -> str:
+        names = {"bp": "BP", "mplp": "MPLP", "cycle": "Cycles", "exact": "Exact"}
+        return names[self.key] if isinstance(self.key, str) else f"Level {self.key}"
+
+    @property
+    def row(self) -> list[object]:
+        times = (None if time is None else seconds(time) for time in self.times)
+        return [self.title, self.partition, *self.sizes, *self.values, self.score, *times]
+
+
+def rungs(spec: ModelSpec, shape: Outline) -> list[Rung]:
+    """From the loosest to the tightest. A rung that may take long is solved only while it is the chosen level."""
+    numbers = [level for level in fields.levels(shape) if isinstance(level, int)]
+    levels: list[Level] = [0, "cycle"] if shape.has_cycles else [0]
+    levels += [*numbers[1:], "exact"]
+    passed = [_messages(spec, shape, algorithm) for algorithm in fields.ALGORITHM.options]
+    return passed + [_level(spec, shape, level) for level in levels]
+
+
+def _messages(spec: ModelSpec, shape: Outline, algorithm: Algorithm) -> Rung:
+    try:
+        found = messages.result(spec, shape, algorithm)
+    except LiftlabError as error:
+        return Rung(algorithm, values=(None, "refused"), refusal=str(error))
+    ground, lifted = found.ground, found.lifted
+    values = ground.bound if ground else "not run", lifted.bound
+    times = ground and ground.seconds, lifted.seconds
+    return Rung(algorithm, found.partition, (found.ground_messages, lifted.messages), values, found.score, times)
+
+
+def _level(spec: ModelSpec, shape: Outline, level: Level) -> Rung:
+    chosen = level == fields.level(shape)
+    if not (chosen or level == 0 or level in shape.quick):
+        return Rung(level, values=(None, "click to solve"))
+    try:
+        lifted = solve.lifted(spec, shape, level).answer
+    except LiftlabError as error:
+        return Rung(level, values=(None, "refused"), refusal=str(error))
+    ground, refusal = None, ""
+    if solve.ground_is_quick(shape, level, lifted) or (chosen and fields.GROUND_TOO.value):
+        try:
+            ground = solve.ground(spec, shape, level)
+        except LiftlabError as error:
+            refusal = str(error)
+    sizes = lifted.ground.variables, lifted.lifted and lifted.lifted.variables
+    values = ground.value if ground else "refused" if refusal else "click to solve", lifted.value
+    return Rung(
+        level, lifted.partition, sizes, values, lifted.score, (ground and ground.seconds, lifted.seconds), refusal
+    )
+
+
+def show(spec: ModelSpec, shape: Outline) -> None:
+    found, level = rungs(spec, shape), fields.level(shape)
+    chosen = next(place for place, rung in enumerate(found) if rung.key == level)
+
+    def choose(place: int) -> None:
+        key = found[place].key
+        if key == "bp" or key == "mplp":
+            fields.ALGORITHM.set(key)
+            fields.VIEW.set("messages")
+        else:
+            fields.LEVEL.set(key)
+            fields.forget_level()
+            fields.GROUND_TOO.set(found[place].values[0] == "click to solve")
+
+    left, right = st.columns([11, 9])
+    with left:
+        _chart(found)
+    with right:
+        if not found[chosen].partition:
+            note(found[chosen].refusal, "error")
+        else:
+            solve.picture("rung", solve.lifted(spec, shape, level), shape, 0.52)
+    table("hierarchy", HEADER, [rung.row for rung in found], selected=[chosen], on_row=choose, height=0.8)
+    note(
+        "Each value is an upper bound on the MAP value, and each decoded score a lower one. BP gives no bound. "
+        "The size is the number of LP variables, or for BP and MPLP of messages. Click a row to see its beliefs.",
+        "quiet",
+    )
+    for rung in found:
+        if rung.refusal and (rung.partition or rung is not found[chosen]):
+            note(f"{rung.title}: {rung.refusal}", "warning")
+
+
+def _chart(found: list[Rung]) -> None:
+    series, exact = [], found[-1].values[1]
+    for side, (name, colour) in enumerate((("Ground", solve.GROUND), ("Lifted", solve.LIFTED))):
+        points: dict[tuple[int, float], list[str]] = {}
+        for rung in found[1:-1]:
+            size, value = rung.sizes[side], rung.values[side]
+            if size and isinstance(value, float):
+                points.setdefault((size, float(f"{value:.6g}")), []).append(rung.title)
+        places = {"textposition": [("top center", "bottom center")[side]] * len(points), "textfont": {"size": 11}}
+        labels = [", ".join(titles) for titles in points.values()]
+        x, y = [size for size, _ in points], [value for _, value in points]
+        series.append(Series(name, x, y, "points", colour, text=labels, plotly=places))
+    if isinstance(exact, float) and (sizes := [size for each in series for size in each.x]):
+        series.append(Series("Exact MAP", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
+    chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52)

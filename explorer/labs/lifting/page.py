@@ -1,0 +1,58 @@
+"""The Lifting lab's page: the model in the sidebar, a choice of view and of level, and then the view."""
+
+import streamlit as st
+
+from liftlab.core.lifting.result import Level
+from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.labs.lifting import (
+    debug,
+    fields,
+    figures,
+    hierarchy,
+    locality,
+    matrix,
+    messages,
+    options,
+    solve,
+    why,
+)
+from liftlab.explorer.labs.lifting.model_input import pick_model
+from liftlab.explorer.labs.lifting.work.problem import outline
+from liftlab.explorer.views.controls import segments
+from liftlab.explorer.views.text import note
+
+VIEWS = {
+    "solve": ("Solve", solve.show),
+    "hierarchy": ("Hierarchy", hierarchy.show),
+    "messages": ("Messages", messages.show),
+    "matrix": ("Matrix", matrix.show),
+    "locality": ("Locality", locality.show),
+    "debug": ("Debug", debug.show),
+    "why": ("Why?", why.show),
+    "figures": ("Figures", figures.show),
+}
+
+
+def show() -> None:
+    with st.sidebar:
+        spec = pick_model()
+    shape = compute(outline, spec)
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = segments("_View", fields.VIEW, {name: VIEWS[name][0] for name in fields.views(shape)})
+        if view == "messages":
+            segments("_Algorithm", fields.ALGORITHM, {"bp": "BP", "mplp": "MPLP"})
+        elif view == "figures":
+            segments("_Figure", fields.FIGURE, {name: f"Fig. {name}" for name in fields.FIGURE.options})
+        elif shape.is_model:
+            levels = {level: _label(level) for level in fields.levels(shape)}
+            segments("_Level", fields.LEVEL, levels, then=fields.forget_level)
+    if view != "figures":
+        with st.sidebar:
+            options.show(spec, shape, view)
+            note(f"{shape.summary}.", "quiet")
+    with refusals():
+        VIEWS[view][1](spec, shape)
+
+
+def _label(level: Level) -> str:
+    return "Level 0" if level == 0 else str(level).capitalize()

@@ -1,0 +1,140 @@
+"""The view that solves one level twice, lifted and ground."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from liftlab.core.graphs.wording import counted
+from liftlab.core.lifting.result import Level
+from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.labs.lifting import fields
+from liftlab.explorer.labs.lifting.canvas import canvas, legend
+from liftlab.explorer.labs.lifting.work import solving
+from liftlab.explorer.labs.lifting.work.problem import QUICK_ENTRIES, ModelSpec, Outline
+from liftlab.explorer.labs.lifting.work.sketch import Look
+from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
+from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.controls import toggle
+from liftlab.explorer.views.table import Swatch, table
+from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
+
+GROUND, LIFTED = 1, 0
+"""Their colours in every chart."""
+
+
+def lifted(spec: ModelSpec, shape: Outline, level: Level) -> Solved:
+    return compute(solving.solved, spec, level, fields.method(shape, level), whole(shape, level))
+
+
+def ground(spec: ModelSpec, shape: Outline, level: Level) -> Answer:
+    return compute(solving.ground_answer, spec, level, whole(shape, level))
+
+
+def whole(shape: Outline, level: Level) -> bool:
+    return fields.WHOLE.value and fields.view(shape) == "solve" and isinstance(level, int) and level > 0
+
+
+def ground_is_quick(shape: Outline, level: Level, answer: Answer) -> bool:
+    """A level that generated rows settled for the lifted LP will be settled so for the ground one."""
+    if whole(shape, level):
+        return answer.ground.entries <= QUICK_ENTRIES
+    return level in shape.quick or (answer.settled_at is not None and answer.settled_at in shape.quick)
+
+
+def show(spec: ModelSpec, shape: Outline) -> None:
+    level = fields.level(shape)
+    found = lifted(spec, shape, level)
+    answer, other = found.answer, None
+    left, right = st.columns([11, 9])
+    with left:
+        picture("lifting", found, shape, 0.86)
+        dials = "Dials show beliefs, and rings mark the fractional ones." if answer.fractional is not None else ""
+        legend(found.sketch, "Colours are the lifted classes.", dials)
+    with right:
+        tiles(_tiles(answer))
+        comparison, remarks = st.container(), st.container()
+    with remarks:
+        _remarks(answer)
+        if ground_is_quick(shape, level, answer) or toggle("Solve the ground problem too", fields.GROUND_TOO):
+            with refusals():
+                other = ground(spec, shape, level)
+    with comparison:
+        _compare(answer, other)
+    _solution(found, shape)
+
+
+def picture(key: str, found: Solved, shape: Outline, height: float) -> None:
+    look = found.look | Look(badges=found.decoded) if fields.DECODED.value else found.look
+    canvas(key, found.sketch, [look], height=height, edge_labels=found.edge_labels if not shape.is_model else ())
+
+
+def _tiles(answer: Answer) -> list[Tile]:
+    shown = [Tile("Objective", answer.value, "certified" if answer.certified_by else "")]
+    if answer.fractional is not None:
+        gap = "none found" if answer.gap is None else f"gap {number(answer.gap)}" if answer.gap else "no gap: the best"
+        shown += [Tile("Decoded score", answer.score, gap), Tile("Fractional", answer.fractional, "beliefs")]
+    return [*shown, Tile("Classes", answer.classes, f"by {answer.partition}")]
+
+
+def _remarks(answer: Answer) -> None:
+    for sentence in answer.notes:
+        note(sentence, "quiet" if answer.certified_by else "warning")
+    if answer.certified_by:
+        rounds = f" Rows were added in {counted(len(answer.bounds) - 1, 'round')}." if len(answer.bounds) > 1 else ""
+        note(f"The certificate rests on {answer.certified_by}.{rounds}", "quiet")
+
+
+def _compare(answer: Answer, other: Answer | None) -> None:
+    sizes = answer.ground, answer.lifted
+    measures: dict[str, list[float | None]] = {
+        "Variables": [size and size.variables for size in sizes],
+        "Constraints": [size and size.constraints for size in sizes],
+        "Objective": [each.objective if each and each.certified_by else None for each in (other, answer)],
+        "Time": [other and other.seconds, answer.seconds],
+    }
+    words: dict[str, Callable[[float], str]] = {"Time": seconds}
+    texts = {name: ["" if v is None else words.get(name, number)(v) for v in pair] for name, pair in measures.items()}
+    tallest = {name: max(abs(value or 0) for value in pair) or 1 for name, pair in measures.items()}
+    bars = [
+        Series(
+            title,
+            list(measures),
+            [None if (value := pair[side]) is None else abs(value) / tallest[name] for name, pair in measures.items()],
+            "bars",
+            colour,
+            text=[pair[side] for pair in texts.values()],
+            plotly={"hoverinfo": "text+name"},
+        )
+        for side, (title, colour) in enumerate((("Ground", GROUND), ("Lifted", LIFTED)))
+    ]
+    chart(
+        "ground-and-lifted",
+        bars,
+        height=0.4,
+        layout={"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}},
+    )
+    header = ["LP", *measures]
+    rows: list[list[object]] = [
+        [
+            title,
+            *(pair[side] for pair in list(measures.values())[:2]),
+            each.value if each else "not solved",
+            texts["Time"][side],
+        ]
+        for side, (title, each) in enumerate((("Ground", other), ("Lifted", answer)))
+    ]
+    if any(each and each.used != size for each, size in zip((other, answer), sizes, strict=True)):
+        header.insert(3, "Variables used")
+        for row, each in zip(rows, (other, answer), strict=True):
+            row.insert(3, each and each.used.variables)
+    table("sizes", header, rows, height=0.3)
+
+
+def _solution(found: Solved, shape: Outline) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        note("The solution", "heading")
+        if any(found.decoded):
+            toggle(f"Write the {'decoded states' if shape.is_model else 'values'} in the nodes", fields.DECODED)
+    table("variables", found.header, [(name, Swatch(index), *rest) for name, index, *rest in found.rows], height=0.6)
+    if found.variables > len(found.rows):
+        note(f"These are the first {len(found.rows):,} variables. Download, in the sidebar, has them all.", "quiet")

@@ -1,0 +1,15 @@
+"""What the Lifting lab computes in worker processes: for each view, just the data that it draws."""
+
+from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.lifting.api import lift, marginals
+from liftlab.core.models.builders import smokers
+from liftlab.explorer.labs.lifting.work import debugging, experiments, files, matrices, passing, solving
+
+__all__ = ["debugging", "experiments", "files", "matrices", "passing", "solving", "warm_up"]
+
+
+def warm_up() -> None:
+    """Compile every kernel, by jobs that are too large for plain Python."""
+    model = smokers(named_graph("cycle", n=60))
+    lift(model)
+    marginals(model, ground=True, iterations=1)

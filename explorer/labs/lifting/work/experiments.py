@@ -1,0 +1,46 @@
+"""The data of the paper's figures."""
+
+from dataclasses import dataclass
+
+from liftlab.core.graphs.graph import Ints
+from liftlab.core.lifting import figures
+from liftlab.core.models.builders import SmokersWeights
+from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, drawing
+
+
+@dataclass(frozen=True)
+class Both:
+    """Each pair is the ground figure and then the lifted one. Only certified objectives are given."""
+
+    partition: str
+    variables: tuple[int, int | None]
+    constraints: tuple[int, int | None]
+    objectives: tuple[float | None, ...]
+
+    @classmethod
+    def of(cls, pair: figures.Pair) -> "Both":
+        ground, lifted = pair.ground.ground, pair.lifted.lifted
+        return cls(
+            pair.lifted.partition,
+            (ground.variables, lifted and lifted.variables),
+            (ground.constraints, lifted and lifted.constraints),
+            tuple(each.objective if each.certified else None for each in (pair.ground, pair.lifted)),
+        )
+
+
+def partitions(name: str) -> tuple[Drawing, dict[str, Ints]]:
+    drawn = drawing(GraphSpec(name))
+    return drawn, figures.node_partitions(drawn.graph)
+
+
+def table(weights: SmokersWeights) -> dict[str, Both]:
+    return {name: Both.of(pair) for name, pair in figures.smokers_table(weights).items()}
+
+
+def sweep(clause: str, weights: SmokersWeights) -> dict[float, Both]:
+    return {value: Both.of(pair) for value, pair in figures.weight_sweep(clause, weights=weights).items()}
+
+
+def largest_difference(swept: dict[float, Both]) -> float | None:
+    pairs = [both.objectives for both in swept.values()]
+    return max((abs(one - other) for one, other in pairs if one is not None and other is not None), default=None)

@@ -1,0 +1,32 @@
+"""The files that the lab gives away, and the check of those that it takes."""
+
+from liftlab.core.files import Source
+from liftlab.core.lifting.lp_files import write_mps
+from liftlab.core.lifting.partition_files import partition_rows
+from liftlab.core.lifting.result import Level, Method
+from liftlab.core.lifting.whole import whole_partition, whole_program
+from liftlab.core.models.mln_syntax import parse_network
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load
+from liftlab.explorer.labs.lifting.work.solving import lifting, solution_rows
+from liftlab.explorer.tables import csv_text
+
+
+def check_network(source: Source) -> None:
+    """The syntax alone, since a network may wait for its evidence to name the constants."""
+    parse_network(source)
+
+
+def mps(spec: ModelSpec, level: Level, method: Method | None) -> str:
+    return write_mps(whole_program(load(spec), level, method))
+
+
+def partition_csv(spec: ModelSpec, level: Level, method: Method) -> str:
+    ground = grounded(spec, level if isinstance(level, int) else 0)
+    return csv_text(partition_rows(ground, whole_partition(ground, level, method)))
+
+
+def solution_csv(spec: ModelSpec, level: Level, method: Method, whole: bool) -> str:
+    found = lifting(spec, level, method, whole)
+    header, *rows = solution_rows(load(spec), found)
+    numbers = (found.classes + 1).tolist()
+    return csv_text([header, *((row[0], number, *row[2:]) for row, number in zip(rows, numbers, strict=True))])

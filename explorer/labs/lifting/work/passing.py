@@ -1,0 +1,93 @@
+"""Running belief propagation or MPLP, lifted and ground."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from liftlab.core.errors import InputError
+from liftlab.core.graphs.graph import Floats
+from liftlab.core.lifting.decoding import decode
+from liftlab.core.lifting.messages import Algorithm, Marginals, pass_messages
+from liftlab.core.lifting.result import Method
+from liftlab.core.models.model import FactorGraph
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
+from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
+from liftlab.explorer.labs.lifting.work.solving import dials
+
+FRAMES = 60
+FRAME_ENTRIES = 30_000
+POINTS = 400
+
+
+@dataclass(frozen=True)
+class Run:
+    messages: int
+    iterations: int
+    converged: bool
+    seconds: float
+    bound: float | None
+    plotted: list[int]
+    """The iterations, from 1, to which the changes and the bounds belong."""
+    changes: Floats
+    bounds: Floats
+
+
+@dataclass(frozen=True)
+class Passed:
+    lifted: Run
+    ground: Run | None
+    partition: str
+    ground_messages: int
+    difference: float | None
+    """The largest difference between a lifted and a ground belief at the end."""
+    damping: float
+    score: float | None
+    """That of the assignment decoded from the beliefs."""
+    sketch: Sketch
+    played: list[int]
+    looks: list[Look]
+
+
+def passed(
+    spec: ModelSpec, algorithm: Algorithm, method: Method, iterations: int, damping: float | None, ground_too: bool
+) -> Passed:
+    model, drawn = load(spec), sketch(spec)
+    if not isinstance(model, FactorGraph):
+        raise InputError("messages belong to graphical models, and this is a linear program")
+    lifted = pass_messages(model, algorithm, method=method, iterations=iterations, damping=damping)
+    ground = (
+        pass_messages(model, algorithm, method=None, iterations=iterations, damping=damping) if ground_too else None
+    )
+    classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
+    kept = min(len(lifted.history), last)
+    played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
+    beliefs = [*lifted.history[played], lifted.class_beliefs]
+    looks = [Look(classes=classes, values=dials(model, each[classes], drawn.nodes)) for each in beliefs]
+    score = model.score(decode(model, math.inf if lifted.bound is None else lifted.bound, lifted.beliefs))
+    return Passed(
+        _run(lifted),
+        ground and _run(ground),
+        {"wl": "1-WL", "paper": "2-WL"}.get(method, method),
+        lifted.ground_messages,
+        ground and float(abs(ground.beliefs - lifted.beliefs).max()),
+        lifted.damping,
+        score if math.isfinite(score) else None,
+        drawn,
+        [*played, last],
+        looks,
+    )
+
+
+def _spread(count: int, most: int) -> list[int]:
+    """Numbers below `count`: all of them, or the first ones and then ever fewer, up to the last."""
+    if count <= most:
+        return list(range(count))
+    return sorted({*range(most // 2), *np.geomspace(most // 2, count - 1, most // 2).round().astype(int).tolist()})
+
+
+def _run(found: Marginals) -> Run:
+    at = _spread(len(found.changes), POINTS)
+    bounds = found.bounds[at] if len(found.bounds) else found.bounds
+    ending = len(found.changes), found.converged, found.seconds, found.bound
+    return Run(found.messages, *ending, [step + 1 for step in at], found.changes[at], bounds)

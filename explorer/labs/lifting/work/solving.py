@@ -1,0 +1,137 @@
+"""Solving one level, ground or lifted."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from liftlab.core.graphs.graph import Floats, Ints
+from liftlab.core.lifting.annotated import Annotated
+from liftlab.core.lifting.api import lift
+from liftlab.core.lifting.program import TOLERANCE, Size, Status
+from liftlab.core.lifting.result import Level, Lifting, Method
+from liftlab.core.models.model import UNOBSERVED, FactorGraph
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
+from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
+
+LISTED = 1_000
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A lifting, without anything that grows with the model."""
+
+    status: Status
+    objective: float | None
+    certified_by: str
+    partition: str
+    ground: Size
+    lifted: Size | None
+    used: Size
+    seconds: float
+    bounds: tuple[float, ...]
+    settled_at: int | None
+    notes: list[str]
+    classes: int
+    score: float | None
+    gap: float | None
+    fractional: int | None
+
+    @property
+    def value(self) -> float | str:
+        """An objective that did not pass its check is never shown."""
+        if self.objective is None:
+            return self.status
+        return self.objective if self.certified_by else "not certified"
+
+
+@dataclass(frozen=True)
+class Solved:
+    answer: Answer
+    sketch: Sketch
+    look: Look
+    decoded: list[str]
+    """The decoded state of each drawn variable."""
+    edge_labels: list[str]
+    header: tuple[str, ...]
+    rows: list[tuple[Any, ...]]
+    """The first variables, each with its class from 0 and then its values."""
+    variables: int
+
+
+@lru_cache(maxsize=1)
+def lifting(spec: ModelSpec, level: Level, method: Method | None, whole: bool) -> Lifting:
+    return lift(load(spec), level=level, ground=method is None, partition=method, whole=whole)
+
+
+def summary(found: Lifting) -> Answer:
+    beliefs, certificate = found.beliefs, found.certificate
+    return Answer(
+        found.status,
+        found.objective,
+        certificate.basis if certificate and found.certified else "",
+        found.partition,
+        found.ground,
+        found.lifted,
+        found.used,
+        found.seconds,
+        found.bounds,
+        found.settled_at,
+        found.notes,
+        int(found.classes.max()) + 1,
+        beliefs.score if beliefs and found.gap is not None else None,
+        found.gap,
+        int(beliefs.fractional.sum()) if beliefs else None,
+    )
+
+
+def ground_answer(spec: ModelSpec, level: Level, whole: bool) -> Answer:
+    return summary(lifting(spec, level, None, whole))
+
+
+def solved(spec: ModelSpec, level: Level, method: Method, whole: bool) -> Solved:
+    problem, found, drawn = load(spec), lifting(spec, level, method, whole), sketch(spec)
+    header, *rows = solution_rows(problem, found, LISTED)
+    decoded, edge_labels = list[str](), list[str]()
+    if isinstance(problem, Annotated):
+        look = drawn.coloured(problem, found.classes)
+        if found.values is not None:
+            decoded, edge_labels = (
+                [f"{found.values[at].round(9) + 0.0:.3g}" if at >= 0 else "" for at in columns]
+                for columns in drawn.columns(problem)
+            )
+    else:
+        look = Look(classes=found.classes[drawn.nodes])
+        if beliefs := found.beliefs:
+            look["values"] = dials(problem, beliefs.probabilities[drawn.nodes], drawn.nodes)
+            look["ringed"] = np.flatnonzero(beliefs.fractional[drawn.nodes]).tolist()
+            decoded = [str(state) for state in beliefs.assignment[drawn.nodes]] if found.gap is not None else []
+    return Solved(summary(found), drawn, look, decoded, edge_labels, tuple(map(str, header)), rows, len(found.classes))
+
+
+def dials(model: FactorGraph, probabilities: Floats, nodes: Ints) -> Floats:
+    """The belief in state 1 of a binary variable, and otherwise in its likeliest state. Observed ones have none."""
+    shown = np.where(model.states[nodes] == 2, probabilities[:, :2][:, -1], probabilities.max(axis=1))
+    return np.where(model.evidence[nodes] == UNOBSERVED, shown.round(4), np.nan)
+
+
+def solution_rows(
+    problem: FactorGraph | Annotated, found: Lifting, most: int | None = None
+) -> list[tuple[object, ...]]:
+    """A header, and each variable with its class from 0 and its part of the optimum."""
+    names = problem.names if isinstance(problem, FactorGraph) else problem.program.column_names
+    columns: dict[str, list[object]] = {"Variable": list(names[:most]), "Class": found.classes[:most].tolist()}
+    if found.values is not None:
+        columns["Value"] = (found.values[:most].round(9) + 0.0).tolist()
+    if found.beliefs and isinstance(problem, FactorGraph):
+        beliefs = found.beliefs.probabilities[:most].round(9)
+        if (problem.states == 2).all():
+            columns["Belief in 1"] = beliefs[:, 1].tolist()
+        else:
+            rows = zip(beliefs.tolist(), problem.states.tolist(), strict=False)
+            columns["Beliefs"] = ["  ".join(f"{share:.6g}" for share in row[:states]) for row, states in rows]
+        columns["Fractional"] = (beliefs.max(axis=1) < 1 - TOLERANCE).tolist()
+        if found.gap is not None:
+            columns["Decoded"] = found.beliefs.assignment[:most].tolist()
+    return [tuple(columns), *zip(*columns.values(), strict=True)]
