@@ -10,9 +10,9 @@ class Example(NamedTuple):
 
 EXAMPLES = {
     "squads": Example(
-        "Two squads (the poster's example)",
+        "The poster's two squads",
         """\
-# Two teams of two players, with skills from 0 to 7.
+# Two teams of two, with skills up to 7.
 real T1, P1, P2, T2, P3, P4 in [0, 7]
 bool squad1, squad2
 
@@ -44,7 +44,7 @@ query x > 1/2
 """,
     ),
     "relay": Example(
-        "A relay race (a path)",
+        "A relay race: a tree",
         """\
 # The clock at the end of each leg.
 real t1, t2, t3, t4 in [0, 9]
@@ -64,7 +64,7 @@ query fumble
 """,
     ),
     "ring": Example(
-        "A ring of thermostats (one loop)",
+        "Five rooms: one loop",
         """\
 # Five rooms around a yard, in degrees.
 real a, b, c, d, e in [15, 25]
@@ -85,7 +85,7 @@ query b < d
 """,
     ),
     "meetings": Example(
-        "Meetings in one day (three loops)",
+        "Meetings: three loops",
         """\
 # When five meetings start.
 real plan, build, test, demo, lunch in [9, 17]
@@ -121,7 +121,7 @@ query a <= 1/2
 """,
     ),
     "budget": Example(
-        "A budget (an atom on three variables)",
+        "A budget: a wide atom",
         """\
 # Shares of an income.
 real rent, food, fun in [0, 1]

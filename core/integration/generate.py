@@ -1,4 +1,4 @@
-"""Problems made to order, in the editor's syntax: random ones on a given graph, and the two reductions from subset sum."""
+"""Problems made to order, in the editor's syntax: random ones, and the two reductions from subset sum."""
 
 import random
 from collections import Counter

@@ -187,4 +187,5 @@ def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], 
                 return power
         return balanced(operator.mul, args)
 
-    return fold(lowered, visit)
+    result: R = fold(lowered, visit)
+    return result

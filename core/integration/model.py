@@ -96,7 +96,7 @@ def compile_problem(problem: Problem) -> Model:
     def split(statement: Statement, expr: Expr) -> tuple[Factor, ...]:
         return tuple(factor(statement, part) for part in (conjuncts if expr.is_formula else multiplicands)(expr))
 
-    factors, queries = [], []
+    factors, queries = list[Factor](), list[Query]()
     for statement in problem.statements:
         expr = statement.expr
         if statement.role == "query":

@@ -40,7 +40,7 @@ class Numeric:
 
     def position(self, name: str, unit: Floats) -> Floats:
         low, width = self._scales[name]
-        return low + width * unit
+        return np.asarray(low + width * unit)
 
     def unit(self, name: str, position: Iterable[float]) -> Floats:
         low, width = self._scales[name]

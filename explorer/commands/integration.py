@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from liftlab.explorer.commands.subcommand import Commands, add_command
 
 if TYPE_CHECKING:
-    from liftlab.core.integration.api import Integral
+    from liftlab.core.integration.answer import Integral
 
 LONGEST_FRACTION = 60
 

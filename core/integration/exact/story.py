@@ -24,6 +24,7 @@ Formula = list[tuple[str, str]]
 
 PIECES_WRITTEN = 24
 TERMS_WRITTEN = 12
+READABLE_BITS = 40
 PIECES_DRAWN = 40_000
 """In all the steps together."""
 
@@ -109,7 +110,13 @@ def _guarded(function: Guarded, names: Sequence[str]) -> Formula:
 
 
 def _polynomial(scale: fmpq, polynomial: fmpq_poly, name: str) -> str:
-    return _sum((scale * polynomial[power], _power(name, power)) for power in range(polynomial.degree(), -1, -1))
+    """Over a common denominator, if there are several terms and it is short."""
+    below = scale.q * polynomial.denom()
+    common = (polynomial * scale).denom() if below.bit_length() < 200 and polynomial.degree() > 0 else 1
+    common = common if fmpq(common).height_bits() <= READABLE_BITS else 1
+    powers = range(polynomial.degree(), -1, -1)
+    text = _sum((scale * common * polynomial[power], _power(name, power)) for power in powers)
+    return text if common == 1 else f"({text}) / {common}"
 
 
 def _power(name: str, exponent: int) -> str:
@@ -131,7 +138,7 @@ def _sum(terms: Iterable[tuple[fmpq, str]]) -> str:
 
 
 def _number(value: fmpq) -> str:
-    if value.height_bits() <= 40:
+    if value.height_bits() <= READABLE_BITS:
         return str(value).replace("-", "−")
     shift = [max(part.bit_length() - 100, 0) for part in (value.p, value.q)]
     rounded = WIDE.divide(Decimal(int(value.p >> shift[0])), Decimal(int(value.q >> shift[1])))

@@ -83,7 +83,7 @@ def _syntax_error(error: UnexpectedInput) -> InputError:
         cause = "this quotation mark is never closed" if error.char == '"' else f"{error.char} has no meaning here"
         return InputError(cause, None, error.line, error.column)
     assert isinstance(error, UnexpectedToken)
-    token, expected = error.token, error.interactive_parser.accepts()
+    token, expected = error.token, error.accepts
     found = "the end of the line" if token == "\n" else token[:40]
     if "NUMBER" in expected:
         wanted = "a number, a name or a bracket"

@@ -28,7 +28,7 @@ FINEST = 1e-12
 
 def basis(local: Floats) -> Floats:
     """The weight of each node's value at these places in a cell, along a new last axis."""
-    return np.stack([np.ones_like(local), local, local * local], axis=-1) @ _TO_MONOMIALS
+    return np.asarray(np.stack([np.ones_like(local), local, local * local], axis=-1) @ _TO_MONOMIALS)
 
 
 def distinct(*points: Iterable[float]) -> Floats:
@@ -54,11 +54,11 @@ class Mesh:
 
     @cached_property
     def nodes(self) -> Floats:
-        return (self.breaks[:-1, None] + self.lengths[:, None] * NODES).ravel()
+        return np.ravel(self.breaks[:-1, None] + self.lengths[:, None] * NODES)
 
     @cached_property
     def weights(self) -> Floats:
-        return (self.lengths[:, None] * WEIGHTS).ravel()
+        return np.ravel(self.lengths[:, None] * WEIGHTS)
 
     def bins(self, thresholds: Floats) -> NDArray[np.intp]:
         """Each node's bin. The thresholds are among the breaks."""

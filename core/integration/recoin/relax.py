@@ -95,7 +95,8 @@ def place_thresholds(tables: Tables, look: Pilot, name: str, hosts: Sequence[str
     """On the breakpoints of the removed edges' clauses, and then where a step function would lose most.
 
     Each threshold in turn is the mesh's break that best splits a bin. A bin loses information about the two messages
-    that its weights stand for, to the variable and to its copy, and hides more dependence the more mass and length it has.
+    that its weights stand for, to the variable and to its copy, and hides more dependence the more mass and length it
+    has.
     """
     mesh, mass = tables.meshes[name], look.masses[name]
     below = mesh.below(mass)

@@ -111,7 +111,7 @@ class Recoin:
         if isinstance(rule, PosterRule) or not options.iterations or not math.isfinite(last.ln_z):
             return Fit(rule, thresholds, iterations, status, last.ln_z, last.beliefs, [])
 
-        beliefs, costs = dict(last.beliefs), []
+        beliefs, costs = dict(last.beliefs), list[tuple[float, float]]()
         for ln_z, recovered in rule.recovered(marginals):
             report("Recovering edges", fraction=len(costs) / len(cuts))
             shifts = [np.abs(new - last.beliefs[name]).sum() / 2 for name, new in recovered.items()]

@@ -83,7 +83,7 @@ def _remarks(found: Contest, variables: int) -> None:
     for label in RULES:
         if (status := found.estimates[label].status) != "converged":
             with st.sidebar:
-                note(f"With the {label}, {STATUSES[status]}.", "warning")
+                note(f"The {label}: {STATUSES[status]}.", "warning")
     if found.refusal:
         note(found.refusal, "quiet")
     if (known := len(found.truth.marginals)) < variables:
@@ -166,4 +166,13 @@ def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
         if label not in RULES:
             spread = [math.log1p(each.z_error)] * 2 if each.z_error else ()
             levels.append(replace(_level(label, span, each.ln_z, COLOURS[label]), error=spread))
-    chart("z-by-k", levels + _lines(ln_z), title="Estimate of ln Z by K", height=0.46, layout={"xaxis": _K_AXIS})
+    rest = [*ln_z[CORRECTED], *(float(level.y[0] or 0) for level in levels)]
+    far = all(not min(rest) - 1 < value < max(rest) + 1 for value in ln_z[POSTER])
+    chart(
+        "z-by-k",
+        levels + _lines({CORRECTED: ln_z[CORRECTED]} if far else ln_z),
+        title="Estimate of ln Z by K",
+        x_title=f"the {POSTER} is off the scale, at {ln_z[POSTER][-1]:.3g}" * far,
+        height=0.46,
+        layout={"xaxis": _K_AXIS},
+    )

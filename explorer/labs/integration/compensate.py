@@ -59,7 +59,7 @@ def show(shown: Shown) -> None:
     player(ITERATION, [*labels, "Result"], _captions(found, truth), seconds=0.35)
     if found.status != "converged":
         with st.sidebar:
-            note(f"In {len(labels) - 1} iterations, {STATUSES[found.status]}.", "warning")
+            note(f"ReCoIn stopped after {len(labels) - 1} iterations: {STATUSES[found.status]}.", "warning")
 
 
 def _captions(found: Compensation, truth: Truth) -> list[str]:
@@ -71,7 +71,8 @@ def _captions(found: Compensation, truth: Truth) -> list[str]:
     ]
     captions[0] = f"No compensation yet. {captions[0]} Drag a threshold, or click a node to see its marginal."
     end = "Each edge was then recovered in turn." if found.costs else "The poster's rule leaves Z uncorrected."
-    return [*captions, f"The fit is over: {STATUSES[found.status]}. {end} {estimates[-1]}"]
+    outcome = f"{STATUSES[found.status]}, and the mismatch left is {found.mismatches[-1]:.2g}"
+    return [*captions, f"ReCoIn has stopped: {outcome}. {end} {estimates[-1]}"]
 
 
 def _graph(shown: Shown, found: Compensation) -> None:
@@ -91,10 +92,10 @@ def _graph(shown: Shown, found: Compensation) -> None:
 def _costs(found: Compensation) -> None:
     """What recovering each edge changes. The poster's rule recovers none."""
     order = ranking(found) or list(range(len(found.cuts)))
-    costs = [(round(shift, 4), round(ln_z, 4)) for ln_z, shift in found.costs] or [()] * len(order)
+    costs = [[round(shift, 4), round(ln_z, 4)] for ln_z, shift in found.costs] or [[]] * len(order)
     table(
         "removed-edges",
-        ["Removed edge", *(["Cost in a marginal", "Cost in ln Z"] if found.costs else [])],
+        ["Removed edge", *(["Cost in a marginal", "Cost in ln\N{NO-BREAK SPACE}Z"] if found.costs else [])],
         [(" – ".join(found.cuts[at]), *costs[at]) for at in order],
         selected=[order.index(found.cuts.index(found.literals.cut))],
         on_row=lambda row: CUT.set(found.cuts[order[row]]),

@@ -4,29 +4,34 @@ import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
+from liftlab.core.integration.answer import Method
 from liftlab.core.integration.formats.writing import Format
 from liftlab.core.integration.gallery import EXAMPLES
+from liftlab.core.integration.generate import Reduction
 from liftlab.core.integration.problem import Role
+from liftlab.core.integration.recoin.options import RuleName, Strategy
 from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.jobs.worker import InterruptedJobError
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.controls import download, number_input, segments, select, slider, text_input, upload
 
-METHODS = {
+METHODS: dict[Method, str] = {
     "auto": "Exact where affordable",
     "exact": "Exact, however long it takes",
     "recoin": "ReCoIn",
     "recoin-poster": "ReCoIn, the poster's rule",
     "sampling": "Rejection sampling",
 }
-STRATEGIES = {
+STRATEGIES: dict[Strategy, str] = {
     "balanced": "Keep a strong, shallow tree",
     "strongest": "Keep the strongest edges",
     "shallowest": "Keep the shallowest tree",
     "random": "Keep a random tree",
     "every": "Remove every edge",
 }
+RULES: dict[RuleName, str] = {"recoin": "Corrected", "recoin-poster": "The poster's"}
+REDUCTIONS: dict[Reduction, str] = {"chain": "Long chain", "tree": "Small loops"}
 PARTS: dict[str, Role] = {"A whole problem": "support", "A weight": "weight", "A query": "query", "Evidence": "given"}
 FORMATS: dict[str, tuple[Format, str]] = {
     "The editor's text": ("text", "wmi"),
@@ -74,7 +79,7 @@ def method() -> None:
 def recoin(with_rule: bool) -> None:
     slider("K, the literals on each copy", fields.K, then=fields.THRESHOLDS.reset)
     if with_rule:
-        segments("Rule", fields.RULE, {"recoin": "Corrected", "recoin-poster": "The poster's"})
+        segments("Rule", fields.RULE, RULES)
     select("Edges to remove", fields.STRATEGY, STRATEGIES, then=fields.REMOVED.reset)
     for field, label in ((fields.REMOVED, "Forget the clicked edges"), (fields.THRESHOLDS, "Put the thresholds back")):
         if field.value != field.default:
@@ -87,7 +92,7 @@ def recoin(with_rule: bool) -> None:
 def subset_sum() -> None:
     text_input("Numbers", fields.NUMBERS, then=fields.MESSAGE.reset)
     number_input("Target", fields.TARGET)
-    segments("Reduction", fields.REDUCTION, {"chain": "Long chain", "tree": "Small loops"}, then=fields.MESSAGE.reset)
+    segments("Reduction", fields.REDUCTION, REDUCTIONS, then=fields.MESSAGE.reset)
 
 
 def files() -> None:

@@ -49,7 +49,8 @@ def formula_page(title: str, formula: Formula, pieces: int) -> Page:
 
 
 def choose_variable(shown: Shown) -> str:
-    return select("Variable", fields.FOCUS, {(name,): name for name in shown.outline.names})[0]
+    names: dict[tuple[str, ...], str] = {(name,): name for name in shown.outline.names}
+    return select("Variable", fields.FOCUS, names)[0]
 
 
 def show(shown: Shown) -> None:

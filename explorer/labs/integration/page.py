@@ -52,11 +52,10 @@ def show() -> None:
         elif view in ("relax", "compensate", "compare"):
             inputs.recoin(with_rule=view != "compare")
     with refusals():
-        error = inputs.text_error()
         if view == "problem":
-            problem.show(error)
+            problem.show()
         else:
-            if error and fields.LAST_GOOD.value is not None:
+            if (error := inputs.text_error()) and fields.LAST_GOOD.value is not None:
                 note(f"This is the last version of the problem that had no error. Now: {error}", "warning")
             VIEWS[view](Shown.of())
     with st.sidebar:

@@ -65,7 +65,7 @@ def primal(outline: Outline, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         hashlib.sha256(repr((outline.names, outline.edges)).encode()).hexdigest()[:8],
         [frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
         squares=[outline.numbers[name] for name in outline.names if name in outline.booleans],
-        sizes=[1.3] * len(classes),
+        sizes=[1.2] * len(classes),
         names_inside=True,
     )
 
@@ -120,14 +120,13 @@ class Relaxed:
                 *zip(self.copies, ends[:, 1], strict=True),
                 *zip(self.copies, ends[:, 0], strict=True),
             ],
-            positions=np.vstack([places, start + 0.42 * way + 0.2 * outwards * across]),
+            positions=np.vstack([places, start + 0.45 * way + 0.2 * outwards * across]),
             frames=[replace(frame, classes=classes) for frame in frames],
             squares=[
                 *scene.squares,
                 *(at for at, end in zip(self.copies, ends[:, 0], strict=True) if end in scene.squares),
             ],
-            sizes=[*scene.sizes, *[1.1] * len(ends)],
-            edge_labels=[""] * (len(scene.edges) + len(ends)) + ["="] * len(ends),
+            sizes=[*scene.sizes, *[1.0] * len(ends)],
         )
 
 

@@ -1,19 +1,18 @@
 """The first view: the editor, the primal graph, the answer, and what lies behind a node or an edge."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from liftlab.core.errors import LiftlabError
 from liftlab.core.graphs.wording import counted
-from liftlab.core.integration.answer import Clause, Integral
+from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.formats.writing import KEYWORDS
-from liftlab.core.integration.problem import Role
 from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.integration import fields, marginals
+from liftlab.explorer.labs.integration.inputs import text_error
 from liftlab.explorer.labs.integration.pictures import Shown, along, primal
 from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.labs.integration.work.problems import Clauses
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.graph import Frame, graph_view
@@ -25,28 +24,25 @@ LANGUAGE = Language(keywords=(*KEYWORDS, "abs", "min", "max", "ite"))
 HINT = "One constraint a line. A line may also start with real, bool, weight, given or query."
 QUERY_TILES = 2
 LONGEST_FRACTION = 26
-GRAPH, DETAIL = 0.5, 0.41
+GRAPH, DETAIL = 0.5, 0.45
 """Shares of the stage."""
 
 
-def show(error: LiftlabError | None) -> None:
+def show() -> None:
+    """The editor is drawn whatever becomes of the rest, and before the answer, which may take a while."""
     left, right = st.columns([4, 5])
+    top, middle, bottom = (right.container() for _ in range(3))
+    error, shown, conflict, lit = None, None, Clauses(), Clauses()
+    with middle, refusals():
+        error = text_error()
+        if not error or fields.LAST_GOOD.value is not None:
+            shown = Shown.of()
+            with refusals():
+                _graph(shown)
+            if shown.focus:
+                lit = compute(problems.clauses, shown.source, shown.focus)
+            conflict = compute(problems.conflict, shown.source)
     with left:
-        room = st.container()
-    lit: list[Clause] = []
-    readable = not error or fields.LAST_GOOD.value is not None
-    shown = Shown.of() if readable else None
-    if shown and shown.focus:
-        lit = [clause for _, clause in compute(problems.clauses, shown.source, shown.focus)]
-    # The graph and the editor come before the answer, which may take a while.
-    with right:
-        top, middle, bottom = st.container(key="integration-answer"), st.container(), st.container()
-    if shown:
-        with middle, refusals():
-            _graph(shown)
-    conflict = compute(problems.conflict, shown.source) if shown else []
-    with room:
-        lines = [] if error else [clause.line for clause in conflict or lit if clause.line]
         editor(
             "problem",
             fields.text(),
@@ -54,12 +50,15 @@ def show(error: LiftlabError | None) -> None:
             label="Problem",
             language=LANGUAGE,
             error=error,
-            lit_lines=lines,
+            lit_lines=[clause.line for _, clause in conflict or lit if clause.line and not error],
             hint=HINT,
             height=1.13,
         )
-    if not shown:
-        return
+    if shown:
+        _answer(shown, conflict, top, bottom)
+
+
+def _answer(shown: Shown, conflict: Clauses, top: DeltaGenerator, bottom: DeltaGenerator) -> None:
     found = None
     with top, refusals():
         found = marginals.answer(shown)
@@ -68,13 +67,9 @@ def show(error: LiftlabError | None) -> None:
         if found and found.refusal:
             note(found.refusal, "error")
         if conflict:
-            listing(
-                "conflict",
-                [_page("These conflict, and leave no volume", [("support", c) for c in conflict])],
-                height=0.3,
-            )
+            listing("conflict", [_page("These conflict, and leave no volume", conflict)], height=0.3)
         else:
-            _detail(shown, found and found.integral)
+            _detail(shown, found.integral if found else None)
     if found and not conflict:
         _in_full(found.integral)
 
@@ -127,7 +122,7 @@ def _graph(shown: Shown) -> None:
     )
 
 
-def _page(title: str, clauses: Sequence[tuple[Role, Clause]]) -> Page:
+def _page(title: str, clauses: Clauses) -> Page:
     rows = [Row(str(c.line or ""), c.text if role == "support" else f"{role} {c.text}") for role, c in clauses]
     return Page(title, rows)
 
@@ -140,14 +135,14 @@ def _detail(shown: Shown, integral: Integral | None) -> None:
     with left:
         clauses = compute(problems.clauses, shown.source, names)
         page = _page(f"Behind {' – '.join(names)}: {counted(len(clauses), 'factor')}", clauses)
-        hint = [] if shown.focus else [Row("", "Click a node or an edge for its own.", "quiet")]
-        listing("behind", [Page(page.title, [*hint, *page.rows])], height=DETAIL + 0.04)
+        hint = [] if shown.focus else [Row("", "Click any node or edge.", "quiet")]
+        listing("behind", [Page(page.title, [*page.rows, *hint])], height=DETAIL)
     with right, refusals():
         if len(names) == 2:
             _region(shown, *names)
         elif integral:
             found = marginals.of(shown, integral, names)
-            marginals.plot("marginal", shown, names[0], found[names[0]], integral, DETAIL + 0.04)
+            marginals.plot("marginal", shown, names[0], found[names[0]], integral, DETAIL)
 
 
 def _region(shown: Shown, x: str, y: str) -> None:
@@ -177,6 +172,6 @@ def _region(shown: Shown, x: str, y: str) -> None:
         title=f"Allowed where {', '.join(held)}" if held else "Allowed, shaded by weight",
         x_title=x,
         y_title=y,
-        height=DETAIL + 0.04,
+        height=DETAIL,
         layout=axes,
     )

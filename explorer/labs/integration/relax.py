@@ -153,6 +153,6 @@ def _captions(found: estimates.Relaxation) -> list[str]:
         "The equations go to the remainder. What is left is a tree, in which a copy may differ from its variable.",
         "Each copy and its variable get the same literals, which weigh 1 for now.",
         f"The weights are fitted to give each literal one probability on the variable, on its copy and in the "
-        f"remainder. After {counted(found.iterations, 'iteration')}, {STATUSES[found.status]}.",
+        f"remainder. ReCoIn stopped after {counted(found.iterations, 'iteration')}: {STATUSES[found.status]}.",
         f"The tree is integrated, {correction}: Z ≈ {exp_text(found.ln_z)}.",
     ]

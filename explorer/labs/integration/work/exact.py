@@ -11,8 +11,8 @@ from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.exact.story import Formula, Story, story, written
 from liftlab.core.integration.generate import Reduction, count_subsets, parse_numbers, subset_sum
 from liftlab.core.integration.marginals import Marginal
-from liftlab.core.limits import DRAWN_VARIABLES
-from liftlab.explorer.labs.integration.work.problems import model_of, patience
+from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
+from liftlab.explorer.labs.integration.work.problems import model_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ def messages(source: Source, insist: bool) -> Story | str:
     DRAWN_VARIABLES.check(len(model.box), "Stepping through the messages")
     require_support(model)
     try:
-        return story(model, Budget(math.inf if insist else 2 * patience()))
+        return story(model, Budget(math.inf if insist else EXACT_WORK.value))
     except LimitError as refusal:
         if insist:
             raise

@@ -12,7 +12,7 @@ from liftlab.core.integration.api import integrate
 from liftlab.core.integration.checks import conflicting
 from liftlab.core.integration.formats.reading import format_of, read_problem
 from liftlab.core.integration.formats.writing import Format, write_problem
-from liftlab.core.integration.model import Model, compile_problem
+from liftlab.core.integration.model import Factor, Model, compile_problem
 from liftlab.core.integration.problem import Problem, Role
 from liftlab.core.integration.recoin.options import Options
 from liftlab.core.integration.region import Region, behind, region
@@ -20,6 +20,7 @@ from liftlab.core.integration.structure import Structure, structure
 from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
 
 SAMPLES = 200_000
+Clauses = list[tuple[Role, Clause]]
 
 
 @dataclass(frozen=True)
@@ -77,12 +78,16 @@ def answer(source: Source, method: Method, options: Options) -> Answer:
         return Answer(integrate(replace(model, queries=()), method, options), str(refusal))
 
 
-def conflict(source: Source) -> list[Clause]:
-    return list(map(Clause.of, conflicting(model_of(source))))
+def _listed(factors: list[Factor]) -> Clauses:
+    return [(factor.role, Clause.of(factor)) for factor in factors]
 
 
-def clauses(source: Source, names: tuple[str, ...]) -> list[tuple[Role, Clause]]:
-    return [(factor.role, Clause.of(factor)) for factor in behind(model_of(source), names)]
+def conflict(source: Source) -> Clauses:
+    return _listed(conflicting(model_of(source)))
+
+
+def clauses(source: Source, names: tuple[str, ...]) -> Clauses:
+    return _listed(behind(model_of(source), names))
 
 
 def plane(source: Source, x: str, y: str) -> Region:
