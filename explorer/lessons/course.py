@@ -23,7 +23,7 @@ def _show(scene: Values) -> None:
 def begin(which: str | Source) -> None:
     """Set the user's own work aside until they leave, and turn to the lesson's first step."""
     lesson = load(which)
-    if LESSON.value is None:
+    if LESSON.peek() is None:
         SET_ASIDE.set(msgspec.to_builtins(_of_labs(document.current().values, True)))
     LESSON.set(which)
     turn_to(lesson, 0)
@@ -38,8 +38,8 @@ def turn_to(lesson: Lesson, position: int, prediction: str | None = None) -> Non
 
 def leave() -> None:
     """Bring back the work that was set aside. If there was none, the lesson's scene stays to be played with."""
-    if SET_ASIDE.value:
-        _show(saved.parse_values(SET_ASIDE.value))
+    if SET_ASIDE.peek():
+        _show(saved.parse_values(SET_ASIDE.peek()))
     for field in (LESSON, LESSON_STEP, PREDICTION, SET_ASIDE):
         field.reset()
 

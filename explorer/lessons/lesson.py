@@ -88,6 +88,8 @@ def check(lesson: Lesson) -> None:
             quoted = Template(f"{step.text} {step.question} {step.explanation}").get_identifiers()
             if unknown := {*quoted, step.answer} - {"", *lab.facts}:
                 raise InputError(f"there is no fact named {min(unknown)}; the facts are {', '.join(lab.facts)}")
+            for name in step.reset:
+                saved.field_named(name)
             for settings in (_by_name(step.set), _by_name(step.then)):
                 saved.parse_values(settings)
                 if foreign := [name for name in settings if not lab.owns(name)]:

@@ -36,8 +36,8 @@ def show(lab: Lab) -> None:
 
 def _wandered(lesson: Lesson, position: int) -> bool:
     scene, values = lesson.scene(position, PREDICTION.value is not None), document.current().values
-    names = (name for name in scene | values if LABS[lesson.lab].owns(name) and FIELDS[name].undoable)
-    return any(scene.get(name) != values.get(name) for name in names)
+    fields = [FIELDS[name] for name in scene | values if LABS[lesson.lab].owns(name) and FIELDS[name].undoable]
+    return [field.value for field in fields] != [scene.get(field.name, field.default) for field in fields]
 
 
 def _controls(lesson: Lesson, position: int, lab: Lab) -> None:
