@@ -50,6 +50,7 @@ def show() -> None:
         mount("shell", "shell", {})
     with page_run():
         toolbar.show(lab)
+        document.current().consulted.clear()  # only now, since the toolbar's link is to what the last run showed
         if damage:
             note(damage, "error")
         page.run()

@@ -56,12 +56,8 @@ def destination() -> str | None:
 
 
 def lab_link(lab: Lab) -> str | None:
-    """A link to what this lab shows, without the work in the other labs."""
-    shared = ("app.", "lesson.")
-    values = {
-        name: each for name, each in document.current().values.items() if lab.owns(name) or name.startswith(shared)
-    }
-    return saved.to_link(saved.Saved(lab.name, values))
+    """A link to what is on the screen, without any of the visitor's other work."""
+    return saved.to_link(saved.Saved(lab.name, document.current().on_screen()))
 
 
 def write(lab: Lab | None) -> None:

@@ -19,7 +19,17 @@ class Document:
     values: Values = field(default_factory=dict)
     past: deque[Values] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
     future: list[Values] = field(default_factory=list)
+    consulted: set[str | tuple[str, str]] = field(default_factory=set)
+    """The fields, and the single entries of fields, that the page read in its last run."""
     _changing: bool = False
+
+    def on_screen(self) -> Values:
+        """The values on which the page depends."""
+        shown = {name: value for name, value in self.values.items() if name in self.consulted}
+        for name, value in self.values.items():
+            if isinstance(value, dict) and (entries := {k: v for k, v in value.items() if (name, k) in self.consulted}):
+                shown.setdefault(name, entries)
+        return shown
 
     def begin_change(self) -> None:
         """Remember the values for undo. All that changes before the next `end_change` is undone together."""

@@ -32,12 +32,17 @@ class Field(Generic[T]):
 
     @property
     def value(self) -> T:
+        document.current().consulted.add(self.name)
+        return self.peek()
+
+    def peek(self) -> T:
+        """The value, for a use that does not show on the screen."""
         return cast(T, document.current().values.get(self.name, self.default))
 
     def set(self, value: T) -> None:
         """Store the value in the form in which it will be read back, so that what is shown can always be reopened."""
         value = self.parse(msgspec.to_builtins(value))
-        if value == self.value:
+        if value == self.peek():
             return
         current = document.current()
         if self.undoable:
@@ -55,6 +60,14 @@ class Field(Generic[T]):
             return cast(T, msgspec.convert(stored, self.kind))
         except msgspec.ValidationError as error:
             raise InputError(f"{self.name} has a value that does not fit: {error}") from None
+
+
+class Keyed(Field[dict[str, T]]):
+    """A mapping of which the screen, and so a shared link, needs only some entries."""
+
+    def entry(self, key: str) -> T | None:
+        document.current().consulted.add((self.name, key))
+        return self.peek().get(key)
 
 
 class Choice(Field[C]):

@@ -4,6 +4,7 @@ import base64
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 
@@ -11,7 +12,7 @@ from liftlab.core.errors import InputError
 from liftlab.explorer.labs import LABS
 from liftlab.explorer.state import shell  # noqa: F401  (registers its fields)
 from liftlab.explorer.state.document import Values
-from liftlab.explorer.state.fields import FIELDS
+from liftlab.explorer.state.fields import FIELDS, Field
 
 VERSION = 1
 LINK_CHARACTERS = 7_000
@@ -33,18 +34,19 @@ class _Stored:
     state: dict[str, object]
 
 
+def field_named(name: str) -> Field[Any]:
+    for lab in LABS.values():
+        if lab.owns(name) and name not in FIELDS:
+            lab.module("fields")
+    if name not in FIELDS:
+        raise InputError(f"there is no setting named {name}")
+    return FIELDS[name]
+
+
 def parse_values(stored: Mapping[str, object]) -> Values:
     """Check values from outside against their fields, and leave out those that are defaults."""
-    values: Values = {}
-    for name, raw in stored.items():
-        for lab in LABS.values():
-            if lab.owns(name) and name not in FIELDS:
-                lab.module("fields")
-        if name not in FIELDS:
-            raise InputError(f"there is no setting named {name}")
-        if (value := FIELDS[name].parse(raw)) != FIELDS[name].default:
-            values[name] = value
-    return values
+    values = {name: field_named(name).parse(raw) for name, raw in stored.items()}
+    return {name: value for name, value in values.items() if value != FIELDS[name].default}
 
 
 def to_json(saved: Saved) -> bytes:

@@ -1,11 +1,11 @@
 """The fields that belong to no lab."""
 
 from liftlab.core.files import Source
-from liftlab.explorer.state.fields import Field, Finite, Index
+from liftlab.explorer.state.fields import Field, Finite, Index, Keyed
 
 Places = dict[str, tuple[Finite, Finite]]
 
-MOVED = Field[dict[str, Places]]("app.moved", dict[str, Places], {}, undoable=False)
+MOVED = Keyed[Places]("app.moved", dict[str, Places], {}, undoable=False)
 """Where nodes were dragged to, by layout and node name."""
 PRESENTING = Field("app.presenting", bool, False, undoable=False)
 

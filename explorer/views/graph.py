@@ -88,10 +88,10 @@ def graph_view(
     """Draw the scene, with its exports. `on_edit` adds the editing tools."""
 
     def move(places: Places) -> None:
-        others = [item for item in MOVED.value.items() if item[0] != scene.layout]
+        others = [item for item in MOVED.peek().items() if item[0] != scene.layout]
         MOVED.set(dict([*others, (scene.layout, places)][-LAYOUTS_KEPT:]))
 
-    data = {"scene": scene, "moved": MOVED.value.get(scene.layout, {}), "follows": channel(follows)}
+    data = {"scene": scene, "moved": MOVED.entry(scene.layout) or {}, "follows": channel(follows)}
     edit = (lambda change: on_edit(Edit(**change))) if on_edit else None
     handlers = {"node": on_node, "edge": on_edge, "background": on_background, "edit": edit, "move": move}
     mount("graph", key, data, handlers, height=height)

@@ -102,6 +102,12 @@ class Visitor:
         link = self.page.evaluate("new URLSearchParams(location.search).get('s')")
         return saved.from_link(link).values if link else {}
 
+    def share(self):
+        """The link that the Share menu gives."""
+        link = self.click("Share").page.get_by_label("Link to this page").input_value()
+        self.press("Escape")
+        return link
+
     def tile(self, label):
         return self.page.locator(f'.ll-tile[data-label="{label}"] b').first.inner_text()
 

@@ -82,6 +82,17 @@ def test_big_work_outlives_a_reload_and_travels_as_a_file(visitor, new_visitor):
     assert other.settle().tile("Classes of nodes") == "200"
 
 
+def test_a_shared_link_holds_no_work_that_is_off_the_screen(visitor, new_visitor):
+    private = {
+        "graph.file": {"name": "private.edges", "text": "a b"},
+        "integration.text": "0 <= private <= 1",
+        "app.moved": {"another layout": {"private": [0, 0]}},
+    }
+    link = visitor.open("refinement", PAIRS | private).share()
+    assert "private" in str(visitor.state())
+    assert new_visitor().visit(link).state() == PAIRS
+
+
 def test_a_bad_saved_file_leaves_the_work(visitor):
     visitor.open("refinement", PAIRS).click("Share").upload("Open saved work", "notes.json", '{"liftlab": 1}')
     assert "notes.json: this is not work saved by liftlab" in visitor.errors()[0]
