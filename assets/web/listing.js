@@ -2,9 +2,6 @@
 import { element } from "./dom.js";
 import { frameAt } from "./steps.js";
 
-const SHEET = new URL("listing.css", import.meta.url);
-await new Promise((onload) => document.head.append(element("link", { rel: "stylesheet", href: SHEET, onload, onerror: onload })));
-
 export default function listing(root) {
   const [title, body] = [element("b"), element("div", { class: "ll-rows" })];
   root.append(title, body);
