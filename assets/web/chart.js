@@ -51,11 +51,12 @@ function axis(data, name, theme) {
   const all = [...data.series, ...data.frames.flat()];
   const values = all.flatMap((series) => series[name]);
   const named = values.some((value) => typeof value === "string");
+  const tiny = log && values.some((value) => value > 0 && value < 1e-3);
   const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => series.kind !== "area");
   return {
     title: { text: literal(title), standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
     gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
-    automargin: true, fixedrange: true, exponentformat: log ? "power" : "SI", minexponent: 4, minorloglabels: "complete",
+    automargin: true, fixedrange: true, exponentformat: tiny ? "power" : "SI", minexponent: 4, minorloglabels: tiny ? "none" : "complete",
     ...(few && !log && { dtick: 1 }),
     ...(data.frames.length && fixedRange(all, name, log)),
   };

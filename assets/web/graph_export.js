@@ -4,7 +4,7 @@ import { classColour } from "./palette.js";
 import { stepOf } from "./steps.js";
 
 export function toGraphml(scene, frame, place) {
-  const keys = [["class", "node", "int"], ["fill", "node", "string"], ["x", "node", "double"], ["y", "node", "double"], ["label", "edge", "string"], ["weight", "edge", "double"]];
+  const keys = [["class", "node", "int"], ["fill", "node", "string"], ["color", "node", "string"], ["x", "node", "double"], ["y", "node", "double"], ["label", "edge", "string"], ["weight", "edge", "double"]];
   const data = (values) =>
     Object.entries(values).map(([key, value]) => (value == null || value === "" ? "" : `<data key="${key}">${escapeMarkup(value)}</data>`)).join("");
   const repeated = new Set(scene.names).size < scene.names.length;
@@ -12,7 +12,7 @@ export function toGraphml(scene, frame, place) {
   const node = (_, at) => {
     const index = frame.classes[at] ?? -1;
     const [x, y] = place(at);
-    return `<node id="${id(at)}">${data(index < 0 ? { x, y } : { class: index + 1, fill: classColour(index), x, y })}</node>`;
+    return `<node id="${id(at)}">${data({ ...(index >= 0 && { class: index + 1, fill: classColour(index) }), color: scene.colours[at], x, y })}</node>`;
   };
   const edge = ([a, b], at) =>
     `<edge source="${id(a)}" target="${id(b)}">${data({ label: scene.edge_labels[at], weight: scene.weights[at] })}</edge>`;

@@ -29,7 +29,7 @@ export default function heatmap(root, link) {
       const room = [(root.clientWidth - left - 4) / width, (root.clientHeight - top - 4) / height];
       // Cells are square, unless that would leave a long, thin matrix too narrow to see.
       const square = Math.min(...room, 64);
-      const [w, h] = [width, height].map((count, at) => Math.min(room[at], Math.max(square, Math.min(14, 200 / count))));
+      const [w, h] = [width, height].map((count, at) => Math.min(room[at], data.stretch ? Infinity : Math.max(square, Math.min(14, 200 / count))));
       return { x: left + (root.clientWidth - left - w * width) / 2, y: top, w, h, side, head, upright, named };
     };
     const roomy = place([true, true]);

@@ -57,7 +57,8 @@ class Scene:
     """The text beside each node, in place of its name."""
     edge_labels: Sequence[str] = ()
     weights: Reals = ()
-    """Each edge's weight, for the GraphML export."""
+    colours: Sequence[str] = ()
+    """Each edge's weight, and each node's given colour, for the GraphML export."""
     tips: Sequence[str] = ()
     edge_tips: Sequence[str] = ()
     names_inside: bool = False

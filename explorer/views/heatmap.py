@@ -31,6 +31,7 @@ def heatmap(
     rows: Axis | None = None,
     columns: Axis | None = None,
     title: str = "",
+    stretch: bool = False,
     lit: tuple[int, int] | None = None,
     marked: Sequence[tuple[int, int]] = (),
     follows: Step | None = None,
@@ -40,7 +41,8 @@ def heatmap(
     """Draw matrices of one shape, of up to about a million cells in all.
 
     With `classes` the entries are classes from 0 (-1 is blank); otherwise they are numbers, blue if positive and red
-    if negative. Cells that differ from the `lit` cell fade, and `marked` cells are outlined.
+    if negative. Cells that differ from the `lit` cell fade, and `marked` cells are outlined. Cells are square,
+    unless they `stretch` to fill the view.
     """
     data = {
         "shape": frames[0].shape,
@@ -49,6 +51,7 @@ def heatmap(
         "rows": rows or Axis(),
         "columns": columns or Axis(),
         "title": title,
+        "stretch": stretch,
         "lit": lit,
         "marked": marked,
         "follows": channel(follows),

@@ -31,10 +31,11 @@ def table(
     height: float = 0.6,
 ) -> None:
     """Show the first rows, scrolling past `height`. The download holds them all. Cells are plain Python values."""
+    shown = rows[:ROWS_SHOWN]
     data = {
         "header": header,
-        "rows": [[cell if isinstance(cell, Swatch) else number(cell) for cell in row] for row in rows[:ROWS_SHOWN]],
-        "numeric": [isinstance(cell, int | float) for cell in (rows[0] if rows else ())],
+        "rows": [[cell if isinstance(cell, Swatch) else number(cell) for cell in row] for row in shown],
+        "numeric": [any(isinstance(cell, int | float) for cell in cells) for cells in zip(*shown, strict=False)],
         "more": max(0, len(rows) - ROWS_SHOWN),
         "selected": selected,
         "height": height,
