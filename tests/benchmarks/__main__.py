@@ -8,22 +8,14 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from tests.benchmarks.harness import measure
+from tests.benchmarks.report import duration, figure, header, row
 
 FAMILIES = ("refinement", "lifting", "integration", "interfaces")
 HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio", "target", "answers")
 
 
-def row(*cells):
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-
-
-def figure(value):
-    return f"{value:,.0f}" if value >= 100 else f"{value:.2g}" if value < 10 else f"{value:.0f}"
-
-
 def cost(run):
-    time = f"{figure(run.seconds * 1000)} ms" if run.seconds < 1 else f"{figure(run.seconds)} s"
-    return (time, f"{run.megabytes:.0f}") if run.finished else (f"> {time}", "")
+    return (duration(run.seconds), f"{run.megabytes:.0f}") if run.finished else (f"> {duration(run.seconds)}", "")
 
 
 def verdict(ratio, target):
@@ -62,11 +54,14 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="from which the inputs are generated")
     options = parser.parse_args()
     peers = {name: Path(path).resolve() for name, path in (peer.split("=", 1) for peer in options.peer)}
-    row(*HEADER)
-    row(*["---"] * len(HEADER))
     agreed = True
     for family in options.families or FAMILIES:
-        races = import_module(f"tests.benchmarks.{family}").races(peers, options.seed)
+        module = import_module(f"tests.benchmarks.{family}")
+        if family == "interfaces":
+            module.report(options.seed)
+            continue
+        header(*HEADER)
+        races = module.races(peers, options.seed)
         agreed &= run_family(race for race in races if options.only in f"{race.job} {race.case} {race.peer}")
     return 0 if agreed else 1
 

@@ -16,17 +16,17 @@ from tests.processes import COMMAND
 
 NO_CHROMIUM = "no Chromium on PATH; install one or set LIFTLAB_CHROMIUM to its path"
 
-# Quiet for long enough that no debounced event is still to come: the script has ended, and every view has its data.
-SETTLED = """() => {
-  if (document.querySelector('[data-testid=stException]')) return true;
-  const busy = document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning'
-    || !document.querySelector('.ll-shell[data-ready]')
-    || document.querySelector('[data-testid=stSkeleton]')
-    || [...document.querySelectorAll('[data-testid^=stBidiComponent]')].some((at) => !at.querySelector('[data-ready]'))
-    || [...document.querySelectorAll('.ll-view')].some((root) => root.link.ahead);
-  if (busy || !window.quietSince) window.quietSince = performance.now();
-  return performance.now() - window.quietSince > 250;
-}"""
+# The script is running, or a view has yet to draw its data or to have an event answered.
+BUSY = """document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning'
+  || !document.querySelector('.ll-shell[data-ready]')
+  || !!document.querySelector('[data-testid=stSkeleton]')
+  || [...document.querySelectorAll('[data-testid^=stBidiComponent]')].some((at) => !at.querySelector('[data-ready]'))
+  || [...document.querySelectorAll('.ll-view')].some((root) => root.link.ahead)"""
+# Quiet for long enough that no debounced event is still to come.
+SETTLED = f"""() => {{
+  if (({BUSY}) || !window.quietSince) window.quietSince = performance.now();
+  return performance.now() - window.quietSince > 250 || !!document.querySelector('[data-testid=stException]');
+}}"""
 
 
 def find_chromium():
@@ -139,11 +139,13 @@ class Visitor:
             self.page.keyboard.press(key)
         return self.settle()
 
+    def uploader(self, label):
+        return self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]")
+
     def upload(self, label, name, content):
         data = content.encode() if isinstance(content, str) else content
-        box = self.page.get_by_test_id("stFileUploader").filter(has_text=label).locator("input[type=file]")
         with self.page.expect_response(lambda response: "upload_file" in response.url):
-            box.set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
+            self.uploader(label).set_input_files({"name": name, "mimeType": "application/octet-stream", "buffer": data})
         return self.settle()
 
     def view(self, key):
