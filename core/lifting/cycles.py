@@ -118,7 +118,7 @@ def _inequalities(relaxation: Relaxation, cycles: list[Cycle]) -> tuple[csr_arra
     shape = len(cycles), len(relaxation.columns.keys)
     matrix = coo_array((values.ravel(), (rows.repeat(3), columns.ravel())), shape=shape).tocsr()
     matrix.eliminate_zeros()
-    lower = 1.0 - np.bincount(rows, odd)
+    lower = 1 - np.bincount(rows, odd).astype(float)
     _, distinct = np.unique(matrix @ np.random.default_rng(0).random(shape[1]) + lower, return_index=True)
     return matrix[distinct], lower[distinct]
 

@@ -179,7 +179,7 @@ def _parted_neighbours(
     sides = []
     for item in pair:
         span = slice(starts[item], starts[item + 1])
-        near = others[span]
+        near = others[span].astype(np.int64)
         earlier = history.at(round_ - 2, near) if round_ > 1 else base[near]
         entries = labels[span] if len(labels) else np.zeros(len(near), np.int64)
         keys = zip(entries.tolist(), earlier.tolist(), history.at(round_ - 1, near).tolist(), strict=True)

@@ -102,8 +102,9 @@ def _sums(matrix: csr_array, classes: Ints) -> csr_array:
 
 
 def _fingerprints(sums: csr_array) -> Hashes:
-    running = np.append(np.uint64(0), np.cumsum(mix(mix(sums.indices) + mix(sums.data))))
-    return np.diff(running[sums.indptr])
+    running: Hashes = np.append(np.uint64(0), np.cumsum(mix(mix(sums.indices) + mix(sums.data))))
+    totals: Hashes = np.diff(running[sums.indptr])
+    return totals
 
 
 def _parted(classes: Ints, keys: Ints | Floats | Hashes) -> tuple[int, int] | None:

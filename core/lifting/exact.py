@@ -109,4 +109,4 @@ def ordered_pairs(permutations: Ints) -> Ints:
         leader, orbits = np.where(moved, moved, moved.max() + 1).argmin(), orbits_of(permutations)
         leader_of[(orbits == orbits[leader]) & (everyone != leader)] = leader
         permutations = permutations[permutations[:, leader] == leader]
-    return np.column_stack([leader_of, everyone])[leader_of != everyone]
+    return np.column_stack([leader_of, everyone]).compress(leader_of != everyone, axis=0)

@@ -29,7 +29,7 @@ def matching(graph: Graph) -> Annotated:
     matrix = csr_array((np.ones(2 * m), (edges.ravel(), np.arange(m).repeat(2))), shape=(n, m))
     names = _names("x", graph, edges), _names("cover", graph, nodes)
     program = LinearProgram(matrix, weights, np.zeros(m), np.ones(m), np.full(n, -np.inf), np.ones(n), 0, True, *names)
-    structure = Structure.of(np.zeros(n), *edges.T, weights)
+    structure = Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights)
     return Annotated(program, Tuples(graph.names, Labels.of((edges, _PAIR)), Labels.of((nodes, _NODE)), structure, 2))
 
 
@@ -49,7 +49,7 @@ def maximum_flow(graph: Graph, source: str, sink: str) -> Annotated:
     bounds = np.zeros(m), capacities, np.zeros(n - 2), np.zeros(n - 2)
     names = _names("f", graph, arcs), _names("balance", graph, inner)
     program = LinearProgram(outflow[inner[:, 0]], outflow[ends[:1]].toarray()[0], *bounds, 0, True, *names)
-    structure = Structure.of(roles, *arcs.T, capacities, directed=True)
+    structure = Structure.of(roles, arcs[:, 0], arcs[:, 1], capacities, directed=True)
     labels = Labels.of((arcs, _ARC)), Labels.of((inner, _NODE))
     return Annotated(program, Tuples(graph.names, *labels, structure, 2, directed=True))
 
@@ -74,7 +74,9 @@ def maximum_cut(graph: Graph) -> Annotated:
     matrix = csr_array(entries, shape=(height, len(pairs)))
     program = LinearProgram(matrix, cost, *bounds, 0, True, _names("d", graph, pairs), rows)
     labels = Labels.of((pairs, _PAIR)), Labels.of((triples, _TRIANGLE))
-    return Annotated(program, Tuples(graph.names, *labels, Structure.of(np.zeros(n), *edges.T, weights), 3))
+    return Annotated(
+        program, Tuples(graph.names, *labels, Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights), 3)
+    )
 
 
 def _distinct(edges: Ints, weights: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:

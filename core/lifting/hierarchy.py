@@ -1,5 +1,6 @@
 """The rungs of the hierarchy: choose a valid partition, build the lifted LP, solve it, and certify the answer."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -153,7 +154,8 @@ def _lifting(
         singles, factors = relaxation.beliefs(solution.values)
         beliefs = _beliefs(model, singles, decode(model, solution.objective, singles, factors))
     classes = _variable_classes(model, relaxation.colouring)
-    return Lifting(solution.status, solution.objective, name, ground, lifted, used, classes, beliefs=beliefs)
+    found = Lifting(solution.status, solution.objective, name, ground, lifted, used, classes, beliefs=beliefs)
+    return replace(found, solver_seconds=solution.seconds)
 
 
 def _variable_classes(model: FactorGraph, colouring: Colouring) -> Ints:
@@ -172,6 +174,7 @@ def _exact(model: FactorGraph, *, lifted: bool) -> Lifting:
     orbits = symmetries.factor_orbits(model) if lifted else symmetries.no_classes(model)
     ground, size = ground_size(model, 0), Relaxation(model, local_regions(model, orbits), orbits).size
     assignment: Ints | None
+    began = time.perf_counter()
     if (order := exact.elimination_order(model)) is not None:
         assignment, basis = exact.eliminate(model, order), "variable elimination on the ground model"
     else:
@@ -179,8 +182,9 @@ def _exact(model: FactorGraph, *, lifted: bool) -> Lifting:
         assignment = exact.search(model, permutations)
         basis = "branch and bound on the ground model" + (", pruned by orbits" if len(permutations) else "")
     lifting = Lifting("infeasible", None, "orbits" if lifted else "none", ground, size, ground, orbits.variables)
+    lifting = replace(lifting, level="exact", solver_seconds=time.perf_counter() - began)
     if assignment is None or np.isinf(score := model.score(assignment)):
-        return replace(lifting, level="exact")
+        return lifting
     beliefs = _beliefs(model, _averages(assignment, orbits.variables, model.unary.shape[1]), assignment)
     certificate = Certificate(score, score, 0, 0, 1 + abs(score), basis)
-    return replace(lifting, status="optimal", objective=score, level="exact", beliefs=beliefs, certificate=certificate)
+    return replace(lifting, status="optimal", objective=score, beliefs=beliefs, certificate=certificate)

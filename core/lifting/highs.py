@@ -81,15 +81,15 @@ class Solver:
                 return Solution("infeasible", None, nothing, nothing)
             return Solution("optimal", program.offset, nothing, np.zeros(len(program.row_lower)))
         self._highs.run()
-        ending = self._highs.getModelStatus()
+        ending, seconds = self._highs.getModelStatus(), self._highs.getRunTime()
         if ending not in _PROOFS:
             raise SolverError(f"the solver stopped without an answer: {self._highs.modelStatusToString(ending)}")
         if _PROOFS[ending] != "optimal":
-            return Solution(_PROOFS[ending], None, nothing, nothing)
+            return Solution(_PROOFS[ending], None, nothing, nothing, seconds)
         found = self._highs.getSolution()
         values = np.array(found.col_value)
         objective = tidy_sum(np.append(program.cost * values, program.offset))
-        return Solution("optimal", objective, values, np.array(found.row_dual) / self._scale)
+        return Solution("optimal", objective, values, np.array(found.row_dual) / self._scale, seconds)
 
 
 def solve(program: LinearProgram, interior: bool = False, **options: object) -> Solution:

@@ -38,4 +38,5 @@ def lift_program(program: LinearProgram, method: Method | None) -> Lifting:
         certify_unfolded(program, partition, solution) if solved else None,
         values=solution.values[partition.columns] if solved else None,
         remarks=tuple(remarks),
+        solver_seconds=solution.seconds,
     )

@@ -45,11 +45,13 @@ def read_program(source: Source) -> LinearProgram:
     matrix = csc_array((columns.value_, columns.index_, columns.start_), (lp.num_row_, lp.num_col_), float).tocsr()
     if not (np.isfinite(lp.col_cost_).all() and np.isfinite(matrix.data).all()):
         raise source.error("a cost or a coefficient is not a finite number")
-    bounds = lp.col_lower_, lp.col_upper_, lp.row_lower_, lp.row_upper_
+    sides = np.array(lp.row_lower_, float), np.array(lp.row_upper_, float)
     return LinearProgram(
         matrix,
         np.array(lp.col_cost_),
-        *(np.array(bound, float) for bound in bounds),  # type: ignore[arg-type]
+        np.array(lp.col_lower_),
+        np.array(lp.col_upper_),
+        *sides,
         offset=lp.offset_,
         maximise=lp.sense_ == highspy.ObjSense.kMaximize,
         column_names=tuple(lp.col_names_),

@@ -112,7 +112,7 @@ def pass_messages(
     _check_possible(logs)
     beliefs[:] = np.exp(logs - np.logaddexp.reduce(logs, axis=1, keepdims=True))
 
-    iterate = _iterate.for_size(min(iterations, 20 if algorithm == "bp" else 100) * (steps_of(groups) + len(fields)))
+    iterate = _iterate.for_size(min(iterations, 30 if algorithm == "bp" else 1000) * (steps_of(groups) + len(fields)))
     history, changes, bounds = [beliefs.copy()], list[float](), list[float]()
     while len(changes) < iterations and (not changes or changes[-1] > tolerance):
         arrays = fields, logs, beliefs, messages, states, sizes, weight, counts

@@ -16,7 +16,7 @@ def lifted_name(column: int) -> str:
 
 
 def find_name(name: str, numbers: Mapping[str, int]) -> int | None:
-    """A name's number. μ may be spelt mu, a comma may have a space after it, and a spreadsheet's apostrophe may lead."""
+    """A name's number. μ may be spelt mu, a comma may have a space after it, and an apostrophe may lead."""
     spellings = name, name.removeprefix("'"), re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
     return next((numbers[word] for word in spellings if word in numbers), None)
 

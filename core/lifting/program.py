@@ -67,6 +67,8 @@ class Solution:
     objective: float | None
     values: Floats
     duals: Floats
+    seconds: float = 0.0
+    """All the time that the solver has spent on this program."""
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ class _Classes:
         weights = np.concatenate([part.sizes.repeat(len(each)) for part, each in zip(regions, marks, strict=True)])
         _, first, classes = np.unique(keys, return_index=True, return_inverse=True)
         kept = np.sort(first)
-        return cls(Labels(blocks, kept), keys[kept], np.bincount(classes, weights)[classes[kept]])
+        return cls(Labels(blocks, kept), keys[kept], np.bincount(classes, weights).astype(float)[classes[kept]])
 
     @cached_property
     def index(self) -> Index:
@@ -196,7 +196,7 @@ class Relaxation:
             places.append(columns.ravel())
             terms.append(tables[group.table_of].ravel())
         order = np.argsort(values := np.concatenate(terms))
-        return np.bincount(np.concatenate(places)[order], values[order], len(self.columns.keys)), offset
+        return np.bincount(np.concatenate(places)[order], values[order], len(self.columns.keys)).astype(float), offset
 
     def _forbid(self, program: LinearProgram) -> None:
         """Hold the probability of each forbidden state at zero, by a bound or by making its row an equation."""

@@ -53,7 +53,9 @@ class Lifting:
     settled_at: int | None = None
     """A lower level whose bound an assignment meets, which gives this level the same optimum."""
     remarks: tuple[str, ...] = ()
+    solver_seconds: float = 0.0
     seconds: float = 0.0
+    """With finding the classes, building the LP, decoding and certifying."""
 
     @property
     def certified(self) -> bool:
@@ -95,6 +97,7 @@ class Lifting:
             "lifted": asdict(self.lifted) if self.lifted else dict.fromkeys(asdict(self.ground)),
             "used": asdict(self.used),
             "seconds": self.seconds,
+            "solver_seconds": self.solver_seconds,
             "notes": self.notes,
         }
         if self.beliefs and self.gap is not None:

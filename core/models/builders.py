@@ -63,7 +63,8 @@ def smokers(
     observed = np.full(n * (n + 2), UNOBSERVED)
     if evidence:
         observed[friends] = 0 if three_atom else UNOBSERVED
-        observed[friends[graph.as_directed().edges @ [n, 1]]] = 1
+        tails, heads = graph.as_directed().edges.T
+        observed[friends[tails * n + heads]] = 1
     names = [f"{predicate}({person})" for predicate in ("Smokes", "Cancer") for person in graph.names]
     names += [f"Friends({one},{other})" for one, other in product(graph.names, repeat=2)]
     return assemble(names, np.full(len(names), 2), parts, observed)

@@ -86,7 +86,8 @@ def _ascending(part: Factors) -> Iterator[Factors]:
     for rows in members(classify(*ranks)):
         piece = part.take(rows)
         _, kept, axes = np.unique(piece.scopes[0], return_index=True, return_inverse=True)
-        tables = np.einsum(piece.tables, [0, *(axes + 1).tolist()], list(range(len(kept) + 1)))
+        states = np.indices([piece.shape[axis] for axis in kept], sparse=True)
+        tables = piece.tables[:, *(states[axis] for axis in axes)]
         yield Factors(piece.scopes[:, kept], tables, piece.table_of)
 
 

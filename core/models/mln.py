@@ -40,8 +40,8 @@ def read_mln(source: Source, evidence: Source | None = None, query: Sequence[str
     types = [_types(network, rule, source) for rule in network.rules]
     if evidence:
         add_facts(network, evidence)
-    for predicate, kinds in network.predicates.items():
-        for kind in kinds:
+    for predicate, arguments in network.predicates.items():
+        for kind in arguments:
             if not network.domains.get(kind):
                 raise source.error(f"the type {kind} of {predicate} has no constants; list them as {kind} = {{A, B}}")
     atoms = _Atoms(network)
@@ -189,5 +189,5 @@ def _ground(atoms: _Atoms, rule: Rule, kinds: dict[str, str], free: list[str]) -
     table_of = classify(*equalities)
     first = representatives(table_of)
     cases = np.moveaxis(holds, compared, range(len(compared)))[None][tuple(column[first] for column in equalities)]
-    tables = np.where(cases, 0.0, -np.inf) if math.isinf(rule.weight) else rule.weight * cases
+    tables = np.where(cases, 0.0, -np.inf) if math.isinf(rule.weight) else np.where(cases, rule.weight, 0.0)
     return Factors(np.array(scopes, np.int64).reshape(len(scopes), len(choices)).T, tables, table_of)

@@ -33,6 +33,7 @@ def canvas(
         squares=sketch.squares,
         sizes=sketch.sizes,
         labels=sketch.labels,
+        names_inside=sketch.names_inside,
         edge_labels=edge_labels if graph.m <= LABELLED_EDGES else (),
         edge_tips=edge_tips or edge_labels,
     )

@@ -31,8 +31,16 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     found, marked = compute(debugging.verdict, proposal), compute(debugging.marked, proposal, PICKED.value)
     with left:
         on_node, on_edge = _picker(marked.node_columns), _picker(marked.edge_columns)
-        handlers = {"on_node": on_node, "on_edge": on_edge, "on_background": PICKED.reset}
-        canvas("proposal", marked.sketch, [marked.look], height=0.86, edge_tips=marked.edge_columns, **handlers)
+        canvas(
+            "proposal",
+            marked.sketch,
+            [marked.look],
+            height=0.86,
+            edge_tips=marked.edge_columns,
+            on_node=on_node,
+            on_edge=on_edge,
+            on_background=PICKED.reset,
+        )
         _buttons(found)
         if PICKED.value:
             legend(marked.sketch, f"Picked: {', '.join(PICKED.value)}.")
@@ -109,7 +117,7 @@ def _buttons(found: Verdict) -> None:
 
 
 def _figures(found: Verdict, values: debugging.Objectives | None) -> None:
-    classes = Tile("Classes", found.size.variables, f"{found.repaired:,} if repaired" if found.witness else "equitable")
+    classes = Tile("Classes", found.size.variables, f"{found.repaired:,} needed" if found.witness else "equitable")
     if values is None:
         tiles([classes, Tile("It gives", None, "not solved")])
         return

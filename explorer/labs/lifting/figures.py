@@ -36,10 +36,17 @@ def _partitions() -> None:
                 graph_view(f"{name}-{method}", scene_of(drawing, [Frame(classes)]), height=0.46)
 
 
+def _brief(value: float | None) -> str:
+    """Short enough to stand over a bar."""
+    if value is None or value < 100_000:
+        return number(value)
+    return f"{value / 1e3:.0f}k" if value < 999_500 else f"{value / 1e6:.1f}M"
+
+
 def _bars(rows: dict[str, Both], measure: Callable[[Both], Sequence[float | None]]) -> list[Series]:
     names = list(rows)
     return [
-        Series(name, names, values, "bars", colour, text=[number(value) for value in values])
+        Series(name, names, values, "bars", colour, text=[_brief(value) for value in values])
         for (name, colour), values in zip(_SIDES, zip(*map(measure, rows.values()), strict=True), strict=True)
     ]
 
@@ -80,7 +87,7 @@ def _objectives() -> None:
     with left:
         apart = experiments.largest_difference(swept)
         note(
-            f"Each point of the sweep is two LPs, both solved. Their objectives differ by at most {number(apart)}. "
+            f"Each point of the sweep is two LPs, both solved. The largest difference between them is {number(apart)}. "
             "The paper gives no weights: the others are those of the Smokers model's sliders.",
             "quiet",
         )

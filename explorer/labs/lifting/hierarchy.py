@@ -11,7 +11,7 @@ from liftlab.explorer.labs.lifting import fields, messages, solve
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.table import table
-from liftlab.explorer.views.text import note, seconds
+from liftlab.explorer.views.text import note
 
 HEADER = (
     "Rung",
@@ -21,8 +21,8 @@ HEADER = (
     "Ground value",
     "Lifted value",
     "Decoded",
-    "Ground time",
-    "Lifted time",
+    "Ground ms",
+    "Lifted ms",
 )
 
 
@@ -44,7 +44,7 @@ class Rung:
 
     @property
     def row(self) -> list[object]:
-        times = (None if time is None else seconds(time) for time in self.times)
+        times = (None if time is None else float(f"{1000 * time:.3g}") for time in self.times)
         return [self.title, self.partition, *self.sizes, *self.values, self.score, *times]
 
 
@@ -64,7 +64,7 @@ def _messages(spec: ModelSpec, shape: Outline, algorithm: Algorithm) -> Rung:
         return Rung(algorithm, values=(None, "refused"), refusal=str(error))
     ground, lifted = found.ground, found.lifted
     values = ground.bound if ground else "not run", lifted.bound
-    times = ground and ground.seconds, lifted.seconds
+    times = ground.seconds if ground else None, lifted.seconds
     return Rung(algorithm, found.partition, (found.ground_messages, lifted.messages), values, found.score, times)
 
 
@@ -82,11 +82,9 @@ def _level(spec: ModelSpec, shape: Outline, level: Level) -> Rung:
             ground = solve.ground(spec, shape, level)
         except LiftlabError as error:
             refusal = str(error)
-    sizes = lifted.ground.variables, lifted.lifted and lifted.lifted.variables
+    times = ground.seconds if ground else None, lifted.seconds
     values = ground.value if ground else "refused" if refusal else "click to solve", lifted.value
-    return Rung(
-        level, lifted.partition, sizes, values, lifted.score, (ground and ground.seconds, lifted.seconds), refusal
-    )
+    return Rung(level, lifted.partition, lifted.variables, values, lifted.score, times, refusal)
 
 
 def show(spec: ModelSpec, shape: Outline) -> None:
@@ -123,17 +121,20 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 
 
 def _chart(found: list[Rung]) -> None:
-    series, exact = [], found[-1].values[1]
+    """Neighbouring rungs have their labels on opposite sides, since they often have the same value."""
+    series, exact, sizes = [], found[-1].values[1], list[int]()
     for side, (name, colour) in enumerate((("Ground", solve.GROUND), ("Lifted", solve.LIFTED))):
-        points: dict[tuple[int, float], list[str]] = {}
-        for rung in found[1:-1]:
-            size, value = rung.sizes[side], rung.values[side]
-            if size and isinstance(value, float):
-                points.setdefault((size, float(f"{value:.6g}")), []).append(rung.title)
-        places = {"textposition": [("top center", "bottom center")[side]] * len(points), "textfont": {"size": 11}}
-        labels = [", ".join(titles) for titles in points.values()]
-        x, y = [size for size, _ in points], [value for _, value in points]
-        series.append(Series(name, x, y, "points", colour, text=labels, plotly=places))
-    if isinstance(exact, float) and (sizes := [size for each in series for size in each.x]):
+        points = [
+            (size, value, rung.title, ("bottom center", "top center")[place % 2])
+            for place, rung in enumerate(found[1:-1])
+            if (size := rung.sizes[side]) and isinstance(value := rung.values[side], float)
+        ]
+        if points:
+            x, y, titles, places = zip(*points, strict=True)
+            look = {"textposition": places, "textfont": {"size": 12}}
+            series.append(Series(name, x, y, "points", colour, text=titles, plotly=look))
+            sizes += x
+    if isinstance(exact, float) and sizes:
         series.append(Series("Exact MAP", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
-    chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52)
+    axes = {"xaxis": {"dtick": 1}} if sizes and max(sizes) > 30 * min(sizes) else {}
+    chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52, layout=axes)

@@ -50,7 +50,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
                 Tile("This entry", found.entry.value, f"one of {found.entry.alike:,} alike" * bool(found.entry.alike)),
             ]
         )
-        induced, anonymous = st.columns([5, 2])
+        induced, anonymous = st.columns([2, 1])
         with induced:
             canvas("induced", found.sketch, [found.look], height=0.44)
         with anonymous:
@@ -61,7 +61,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 
 def _anonymous(entry: Entry) -> Scene:
     count = len(entry.nodes)
-    places = [cmath.rect(1, math.pi / 2 - 2 * math.pi * at / count) for at in range(count)]
+    places = [cmath.rect(1, math.pi * (0.75 - 2 * at / count)) for at in range(count)]
     names = [str(at + 1) for at in range(count)]
     frame = Frame(entry.colours, badges=names)
     return Scene(

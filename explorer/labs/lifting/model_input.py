@@ -123,7 +123,7 @@ def _editors(kind: str) -> None:
             language=_LANGUAGES[kind],
             error=shown,
             hint=f"{('Model', 'Evidence')[place]}: {source.name}",
-            height=(0.62, 0.34)[place],
+            height=(0.66, 0.34)[place],
         )
     if kind == "mln":
         meaning = (

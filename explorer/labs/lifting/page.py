@@ -40,7 +40,7 @@ def show() -> None:
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = segments("_View", fields.VIEW, {name: VIEWS[name][0] for name in fields.views(shape)})
         if view == "messages":
-            segments("_Algorithm", fields.ALGORITHM, {"bp": "BP", "mplp": "MPLP"})
+            segments("_Algorithm", fields.ALGORITHM, {name: name.upper() for name in fields.ALGORITHM.options})
         elif view == "figures":
             segments("_Figure", fields.FIGURE, {name: f"Fig. {name}" for name in fields.FIGURE.options})
         elif shape.is_model:

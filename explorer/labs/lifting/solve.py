@@ -1,7 +1,5 @@
 """The view that solves one level twice, lifted and ground."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from liftlab.core.graphs.wording import counted
@@ -48,13 +46,15 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     left, right = st.columns([11, 9])
     with left:
         picture("lifting", found, shape, 0.86)
-        dials = "Dials show beliefs, and rings mark the fractional ones." if answer.fractional is not None else ""
+        dials = "Dials show beliefs, and the fractional ones are written out." if answer.fractional is not None else ""
         legend(found.sketch, "Colours are the lifted classes.", dials)
     with right:
         tiles(_tiles(answer))
         comparison, remarks = st.container(), st.container()
     with remarks:
         _remarks(answer)
+        if level == "exact":
+            note("The sizes count the marginals of variables and factors, and their orbits.", "quiet")
         if ground_is_quick(shape, level, answer) or toggle("Solve the ground problem too", fields.GROUND_TOO):
             with refusals():
                 other = ground(spec, shape, level)
@@ -85,49 +85,27 @@ def _remarks(answer: Answer) -> None:
 
 
 def _compare(answer: Answer, other: Answer | None) -> None:
-    sizes = answer.ground, answer.lifted
-    measures: dict[str, list[float | None]] = {
-        "Variables": [size and size.variables for size in sizes],
-        "Constraints": [size and size.constraints for size in sizes],
-        "Objective": [each.objective if each and each.certified_by else None for each in (other, answer)],
-        "Time": [other and other.seconds, answer.seconds],
+    """Each pair of bars has its own scale."""
+    measures: dict[str, tuple[float | None, float | None]] = {
+        "Variables": answer.variables,
+        "Constraints": answer.constraints,
+        "Objective": (other.certified_objective if other else None, answer.certified_objective),
+        "Solver's time": (other.solver_seconds if other else None, answer.solver_seconds),
     }
-    words: dict[str, Callable[[float], str]] = {"Time": seconds}
-    texts = {name: ["" if v is None else words.get(name, number)(v) for v in pair] for name, pair in measures.items()}
-    tallest = {name: max(abs(value or 0) for value in pair) or 1 for name, pair in measures.items()}
-    bars = [
-        Series(
-            title,
-            list(measures),
-            [None if (value := pair[side]) is None else abs(value) / tallest[name] for name, pair in measures.items()],
-            "bars",
-            colour,
-            text=[pair[side] for pair in texts.values()],
-            plotly={"hoverinfo": "text+name"},
+    bars, rows = [], []
+    for side, (title, colour, each) in enumerate((("Ground", GROUND, other), ("Lifted", LIFTED, answer))):
+        values = [pair[side] for pair in measures.values()]
+        tallest = [max(abs(value or 0) for value in pair) or 1 for pair in measures.values()]
+        heights = [None if value is None else abs(value) / top for value, top in zip(values, tallest, strict=True)]
+        texts = [*map(number, values[:3]), seconds(float(f"{each.solver_seconds:.2g}")) if each else ""]
+        bars.append(
+            Series(title, list(measures), heights, "bars", colour, text=texts, plotly={"hoverinfo": "text+name"})
         )
-        for side, (title, colour) in enumerate((("Ground", GROUND), ("Lifted", LIFTED)))
-    ]
-    chart(
-        "ground-and-lifted",
-        bars,
-        height=0.4,
-        layout={"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}},
-    )
-    header = ["LP", *measures]
-    rows: list[list[object]] = [
-        [
-            title,
-            *(pair[side] for pair in list(measures.values())[:2]),
-            each.value if each else "not solved",
-            texts["Time"][side],
-        ]
-        for side, (title, each) in enumerate((("Ground", other), ("Lifted", answer)))
-    ]
-    if any(each and each.used != size for each, size in zip((other, answer), sizes, strict=True)):
-        header.insert(3, "Variables used")
-        for row, each in zip(rows, (other, answer), strict=True):
-            row.insert(3, each and each.used.variables)
-    table("sizes", header, rows, height=0.3)
+        outcome = (each.used.variables, each.value, seconds(each.seconds)) if each else (None, "not solved", None)
+        rows.append((title, values[0], *outcome))
+    layout = {"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}, "bargap": 0.12}
+    chart("ground-and-lifted", bars, height=0.42, layout=layout)
+    table("sizes", ["LP", "Variables", "Given to the solver", "Objective", "Time in all"], rows, height=0.3)
 
 
 def _solution(found: Solved, shape: Outline) -> None:

@@ -6,6 +6,7 @@ from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting import figures
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, drawing
+from liftlab.explorer.labs.lifting.work.solving import summary
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,9 @@ class Both:
 
     @classmethod
     def of(cls, pair: figures.Pair) -> "Both":
-        ground, lifted = pair.ground.ground, pair.lifted.lifted
-        return cls(
-            pair.lifted.partition,
-            (ground.variables, lifted and lifted.variables),
-            (ground.constraints, lifted and lifted.constraints),
-            tuple(each.objective if each.certified else None for each in (pair.ground, pair.lifted)),
-        )
+        ground, lifted = summary(pair.ground), summary(pair.lifted)
+        objectives = ground.certified_objective, lifted.certified_objective
+        return cls(lifted.partition, lifted.variables, lifted.constraints, objectives)
 
 
 def partitions(name: str) -> tuple[Drawing, dict[str, Ints]]:

@@ -1,5 +1,6 @@
 """The constraint matrix as pictures, its lifted variables, and the locality of its entries."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -174,6 +175,15 @@ def _locality(spec: ModelSpec, level: int) -> Locality:
     return locality(grounded(spec, level))
 
 
+def _short(spec: ModelSpec, name: str) -> str:
+    """The predicates of Smokers by their initials, to fit an axis."""
+    return (
+        re.sub(r"(?<=[\[,])(Smokes|Cancer|Friends)\(", lambda found: found[0][0] + "(", name)
+        if "smokers" in spec.kind
+        else name
+    )
+
+
 def window(spec: ModelSpec, level: int, start: int, chosen: tuple[int, int] | None) -> Window:
     ground, found = grounded(spec, level), _locality(spec, level)
     program, tuples = ground.program, ground.with_tuples("locality")
@@ -201,8 +211,8 @@ def window(spec: ModelSpec, level: int, start: int, chosen: tuple[int, int] | No
         rows,
         columns,
         cells,
-        [program.row_names[row] for row in rows],
-        [program.column_names[column] for column in columns],
+        [_short(spec, program.row_names[row]) for row in rows],
+        [_short(spec, program.column_names[column]) for column in columns],
         cell,
         entry,
         [tuples.names[node] for node in entry.nodes],

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from liftlab.core.lifting.result import Method
 from liftlab.core.models.model import FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
-from liftlab.explorer.labs.lifting.work.solving import dials
+from liftlab.explorer.labs.lifting.work.solving import dials, timed_warm
 
 FRAMES = 60
 FRAME_ENTRIES = 30_000
@@ -55,10 +56,9 @@ def passed(
     model, drawn = load(spec), sketch(spec)
     if not isinstance(model, FactorGraph):
         raise InputError("messages belong to graphical models, and this is a linear program")
-    lifted = pass_messages(model, algorithm, method=method, iterations=iterations, damping=damping)
-    ground = (
-        pass_messages(model, algorithm, method=None, iterations=iterations, damping=damping) if ground_too else None
-    )
+    run = partial(pass_messages, model, algorithm, iterations=iterations, damping=damping)
+    lifted = timed_warm(partial(run, method=method))
+    ground = timed_warm(partial(run, method=None)) if ground_too else None
     classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
     kept = min(len(lifted.history), last)
     played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
@@ -67,10 +67,10 @@ def passed(
     score = model.score(decode(model, math.inf if lifted.bound is None else lifted.bound, lifted.beliefs))
     return Passed(
         _run(lifted),
-        ground and _run(ground),
+        _run(ground) if ground else None,
         {"wl": "1-WL", "paper": "2-WL"}.get(method, method),
         lifted.ground_messages,
-        ground and float(abs(ground.beliefs - lifted.beliefs).max()),
+        float(abs(ground.beliefs - lifted.beliefs).max()) if ground else None,
         lifted.damping,
         score if math.isfinite(score) else None,
         drawn,
@@ -88,6 +88,6 @@ def _spread(count: int, most: int) -> list[int]:
 
 def _run(found: Marginals) -> Run:
     at = _spread(len(found.changes), POINTS)
-    bounds = found.bounds[at] if len(found.bounds) else found.bounds
+    bounds = found.bounds[at].round(8) if len(found.bounds) else found.bounds
     ending = len(found.changes), found.converged, found.seconds, found.bound
     return Run(found.messages, *ending, [step + 1 for step in at], found.changes[at], bounds)

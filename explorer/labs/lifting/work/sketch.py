@@ -19,6 +19,7 @@ WHOLE = 400
 """A model that brings no drawing is laid out whole up to this many variables."""
 SURROUNDINGS = 80
 PEOPLE = 150
+LABELLED_EVIDENCE = 10
 LIT = 400
 
 
@@ -49,6 +50,7 @@ class Sketch:
     squares: Sequence[int] = ()
     sizes: Sequence[float] = ()
     labels: Sequence[str] = ()
+    names_inside: bool = False
 
     @cached_property
     def places(self) -> dict[int, int]:
@@ -100,6 +102,7 @@ def sketch(spec: ModelSpec, wanted: tuple[int, ...] = ()) -> Sketch:
         found = _people(drawing, problem, wanted)
     elif drawing and drawing.graph.n == whole.n:
         found = Sketch(whole, drawing.positions, drawing.layout, np.arange(whole.n), "")
+        found = replace(found, names_inside=isinstance(problem, Annotated))
     elif whole.n <= WHOLE and graphs.drawable(whole):
         found = _laid_out(whole, np.arange(whole.n), "")
     else:
@@ -108,6 +111,9 @@ def sketch(spec: ModelSpec, wanted: tuple[int, ...] = ()) -> Sketch:
         found = _laid_out(whole, nodes, f"Only the surroundings of {whole.names[nodes[0]]} are drawn.")
     if isinstance(problem, FactorGraph):
         squares, meaning = problem.evidence[found.nodes] != UNOBSERVED, "Squares are observed."
+        if squares.sum() > LABELLED_EVIDENCE and not found.labels:
+            labels = ["" if square else name for name, square in zip(found.graph.names, squares, strict=True)]
+            found = replace(found, labels=labels, sizes=np.where(squares, 0.7, 1.2).tolist())
     else:
         squares, meaning = (found.nodes >= problem.program.size.variables) & (not problem.tuples), "Squares are rows."
     legend = f"{found.legend} {meaning if squares.any() else ''}".strip()

@@ -1,8 +1,11 @@
 """Solving one level, ground or lifted."""
 
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,11 +14,16 @@ from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.api import lift
 from liftlab.core.lifting.program import TOLERANCE, Size, Status
 from liftlab.core.lifting.result import Level, Lifting, Method
+from liftlab.core.models.arrays import Mask
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 
+T = TypeVar("T")
+
 LISTED = 1_000
+REPEATED_SECONDS = 20
+_FRACTIONS = {0.25: "¼", 0.3333: "⅓", 0.5: "½", 0.6667: "⅔", 0.75: "¾"}
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,7 @@ class Answer:
     ground: Size
     lifted: Size | None
     used: Size
+    solver_seconds: float
     seconds: float
     bounds: tuple[float, ...]
     settled_at: int | None
@@ -37,6 +46,19 @@ class Answer:
     score: float | None
     gap: float | None
     fractional: int | None
+
+    @property
+    def variables(self) -> tuple[int, int | None]:
+        """Ground, then lifted."""
+        return self.ground.variables, self.lifted.variables if self.lifted else None
+
+    @property
+    def constraints(self) -> tuple[int, int | None]:
+        return self.ground.constraints, self.lifted.constraints if self.lifted else None
+
+    @property
+    def certified_objective(self) -> float | None:
+        return self.objective if self.certified_by else None
 
     @property
     def value(self) -> float | str:
@@ -60,9 +82,16 @@ class Solved:
     variables: int
 
 
+def timed_warm(run: Callable[[], T]) -> T:
+    """A run that had to load a library is made again, so that the time in its result is the work's own."""
+    modules, began = len(sys.modules), time.perf_counter()
+    result = run()
+    return run() if len(sys.modules) > modules and time.perf_counter() - began < REPEATED_SECONDS else result
+
+
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: Method | None, whole: bool) -> Lifting:
-    return lift(load(spec), level=level, ground=method is None, partition=method, whole=whole)
+    return timed_warm(partial(lift, load(spec), level=level, ground=method is None, partition=method, whole=whole))
 
 
 def summary(found: Lifting) -> Answer:
@@ -75,6 +104,7 @@ def summary(found: Lifting) -> Answer:
         found.ground,
         found.lifted,
         found.used,
+        found.solver_seconds,
         found.seconds,
         found.bounds,
         found.settled_at,
@@ -105,9 +135,18 @@ def solved(spec: ModelSpec, level: Level, method: Method, whole: bool) -> Solved
         look = Look(classes=found.classes[drawn.nodes])
         if beliefs := found.beliefs:
             look["values"] = dials(problem, beliefs.probabilities[drawn.nodes], drawn.nodes)
-            look["ringed"] = np.flatnonzero(beliefs.fractional[drawn.nodes]).tolist()
+            drawn = _with_fractions(drawn, look["values"], beliefs.fractional[drawn.nodes])
             decoded = [str(state) for state in beliefs.assignment[drawn.nodes]] if found.gap is not None else []
     return Solved(summary(found), drawn, look, decoded, edge_labels, tuple(map(str, header)), rows, len(found.classes))
+
+
+def _with_fractions(drawn: Sketch, shares: Floats, fractional: Mask) -> Sketch:
+    """Write each fractional belief beside its node."""
+    labels = list(drawn.labels or drawn.graph.names)
+    for at in np.flatnonzero(fractional):
+        share = _FRACTIONS.get(float(shares[at]), f"{shares[at]:.2f}")
+        labels[at] = f"{labels[at]} ({share})" if labels[at] else share
+    return replace(drawn, labels=labels)
 
 
 def dials(model: FactorGraph, probabilities: Floats, nodes: Ints) -> Floats:
