@@ -52,7 +52,7 @@ _SEED = _whole("Seed", 1, 0)
 GALLERY = {
     "mckay": Entry(
         "McKay",
-        "Colour refinement confuses the triangles' tips with the bridge. 2-WL does not.",
+        "The paper's example: 1-WL confuses the triangles' outer corners with the bridge.",
         families.mckay,
         rival="theta",
     ),
@@ -108,7 +108,7 @@ GALLERY = {
         "cfi-twisted",
     ),
     "cfi-twisted": Entry(
-        "Cai–Fürer–Immerman, twisted",
+        "Twisted Cai–Fürer–Immerman",
         "One gadget has the other parity. Every small part looks as it did, but the graph is another.",
         partial(_cfi, twisted=True),
         _BASE,
@@ -162,9 +162,9 @@ GALLERY = {
     ),
     "random": Entry(
         "Random sparse",
-        "Colour refinement tells almost all nodes apart in a few rounds.",
+        "Edges at random, to this mean degree. A few rounds tell almost all nodes apart.",
         families.random_sparse,
-        {"n": _whole("Nodes", 30, 1), "degree": _whole("Mean degree", 3, 0, 40), "seed": _SEED},
+        {"n": _whole("Nodes", 30, 1), "degree": _whole("Degree", 3, 0, 40), "seed": _SEED},
     ),
 }
 

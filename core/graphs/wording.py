@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from liftlab.core.graphs.graph import Graph, Ints
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def counted(number: int, noun: str) -> str:
     plural = noun + ("es" if noun.endswith("s") else "s")
@@ -12,7 +14,10 @@ def counted(number: int, noun: str) -> str:
 
 def rounded(digits: str) -> str:
     """A whole number of any length: in full, or by its first digits."""
-    return f"{int(digits):,}" if len(digits) <= 15 else f"about {digits[0]}.{digits[1:4]} × 10^{len(digits) - 1}"
+    if len(digits) <= 15:
+        return f"{int(digits):,}"
+    leading, _, carry = f"{float(f'{digits[0]}.{digits[1:15]}'):.2e}".partition("e")
+    return f"≈ {leading} × 10{str(len(digits) - 1 + int(carry)).translate(_RAISED)}"
 
 
 def listed(graph: Graph, nodes: Sequence[int] | Ints, most: int = 12) -> str:

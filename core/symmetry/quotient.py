@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+import numpy as np
+
 from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.symmetry.partition import largest_classes
+from liftlab.core.symmetry.partition import classify, members
 from liftlab.core.symmetry.reasons import links_of
 
 
@@ -24,12 +26,13 @@ class Quotient:
     arcs: tuple[Arc, ...]
 
 
-def quotient(graph: Graph, classes: Ints, most: int | None = None) -> Quotient:
-    """The quotient, or its part on the `most` largest classes."""
-    members = dict(sorted(largest_classes(classes, most or graph.n).items()))
-    near = graph.around([nodes[0] for nodes in members.values()])
+def quotient(graph: Graph, classes: Ints, among: Ints | None = None) -> Quotient:
+    """The quotient, or its part on the classes of the nodes `among`."""
+    nodes = np.arange(graph.n) if among is None else np.flatnonzero(np.isin(classes, classes[among]))
+    found = {int(classes[nodes[part[0]]]): nodes[part] for part in members(classify(classes[nodes]))}
+    near = graph.around([nodes[0] for nodes in found.values()])
     arcs = []
-    for tail, nodes in members.items():
+    for tail, nodes in found.items():
         seen = Counter((int(classes[other]), link) for other, link in links_of(near, int(nodes[0])).items())
-        arcs += [Arc(tail, head, link, count) for (head, link), count in sorted(seen.items()) if head in members]
-    return Quotient(members, tuple(arcs))
+        arcs += [Arc(tail, head, link, count) for (head, link), count in sorted(seen.items()) if head in found]
+    return Quotient(found, tuple(arcs))

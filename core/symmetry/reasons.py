@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.symmetry.partition import largest_classes, representatives
+from liftlab.core.symmetry.partition import History, largest_classes, representatives
 from liftlab.core.symmetry.refinement import Refinement
 
 
@@ -35,7 +35,7 @@ class Reason:
     round: int | None
     """The round that parts them, or None if none does."""
     counts: tuple[Count, ...]
-    """Under the classes of the round before, or the stable ones if they never part. Those that differ come first."""
+    """Under the classes of the round before, or the last if they never part. The smallest that differ come first."""
     given: tuple[tuple[str, str, str], ...] = ()
     """For round 0: each thing that differs from the start, with its value for the first and for the second."""
 
@@ -52,16 +52,22 @@ def why_apart(refinement: Refinement, first: Sequence[int], second: Sequence[int
     before = history.rounds if round_ is None else round_ - 1
     seen = _seen_from(refinement, ours, before), _seen_from(refinement, theirs, before)
     counts = [Count(*kind, tuple(seen[0][kind]), tuple(seen[1][kind])) for kind in sorted({*seen[0], *seen[1]})]
-    return Reason(ours, theirs, round_, tuple(sorted(counts, key=lambda count: not count.differs)))
+    counts.sort(key=lambda count: (not count.differs, len(count.first) + len(count.second)))
+    return Reason(ours, theirs, round_, tuple(counts))
+
+
+def splits(history: History, most: int) -> list[tuple[int, int, int]]:
+    """For the last classes to be born: the round, an item of the class, and an item of the class that it left."""
+    born = np.arange(max(history.counts[0], history.classes - most), history.classes)
+    first, rounds = representatives(history.colours), np.searchsorted(history.counts, born, side="right")
+    return list(zip(rounds.tolist(), first[born].tolist(), first[history.parents[born]].tolist(), strict=True))
 
 
 def telling_pair(refinement: Refinement) -> tuple[int, int]:
     """Two nodes worth asking about: the last to part, or else two that never do."""
-    nodes = refinement.nodes
-    if nodes.classes > nodes.counts[0]:
-        first = representatives(nodes.colours)
-        return int(min(pair := first[[-1, nodes.parents[-1]]])), int(max(pair))
-    (largest,) = largest_classes(nodes.colours, 1).values()
+    for _, *pair in splits(refinement.nodes, 1):
+        return min(pair), max(pair)
+    (largest,) = largest_classes(refinement.nodes.colours, 1).values()
     return (int(largest[0]), int(largest[1])) if len(largest) > 1 else (0, refinement.graph.n - 1)
 
 

@@ -8,7 +8,7 @@ from liftlab.explorer.state.fields import Choice, Field, Number
 
 OWN = "own"
 RIVAL = "rival"
-STARTER = Source("typed graph", "# One edge on each line\na b\nb c\nc a\nc d\nd e\n")
+STARTER = Source("typed graph", "# one edge a line\na b\nb c\nc a\nc d\nd e\n")
 
 
 class GraphFields:

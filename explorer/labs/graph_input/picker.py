@@ -13,12 +13,13 @@ from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input import work
 from liftlab.explorer.labs.graph_input.fields import GRAPH, OWN, RIVAL, STARTER, GraphFields
 from liftlab.explorer.labs.graph_input.work import GraphSpec
-from liftlab.explorer.views.controls import number_input, select, toggle, upload
+from liftlab.explorer.views.controls import select, toggle, upload
 from liftlab.explorer.views.editor import editor
 from liftlab.explorer.views.text import note
 
 EDITABLE_CHARACTERS = 50_000
 FORMATS = "Edge list, CSV, graph6, sparse6, DIMACS, GraphML, GML, Pajek, Matrix Market or node-link JSON."
+TYPING_HINT = "Or paste graph6, CSV, GML, …"
 
 
 def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable[[], None] | None = None) -> GraphSpec:
@@ -44,15 +45,15 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
 
     titles = {name: entry.title for name, entry in GALLERY.items()} | {OWN: "Your own: type or paste"}
     if fields.rival_of:
-        rival = fields.rival_of.spec.rival(None, ())
-        titles = {RIVAL: f"Suggested: {'from the same file' if rival.file else titles[rival.name]}"} | titles
+        titles = {RIVAL: _rival_title(fields.rival_of.spec)} | titles
     name = select(label, fields.name, titles, then=renamed)
     if name == OWN:
         _own_graph(fields, changed)
     elif name != RIVAL:
         note(GALLERY[name].why, "quiet")
         if parameters := GALLERY[name].parameters:
-            for column, (key, parameter) in zip(st.columns(len(parameters)), parameters.items(), strict=True):
+            columns = st.columns(len(parameters), gap="xsmall")
+            for column, (key, parameter) in zip(columns, parameters.items(), strict=True):
                 with column:
                     _parameter(fields, key, parameter, changed)
     if edits := len(fields.edits.value):
@@ -63,19 +64,44 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
     return fields.spec
 
 
+def _rival_title(first: GraphSpec) -> str:
+    if first.file is None and (rival := GALLERY[first.name].rival):
+        return GALLERY[rival].title + " (suggested)"
+    return "The next in the file" if _graphs_in_file(first) > 1 else "The first, before edits"
+
+
+def _graphs_in_file(spec: GraphSpec) -> int:
+    try:
+        return compute(work.outline, spec).graphs_in_file if spec.file else 1
+    except LiftlabError:
+        return 1  # the page shows the refusal
+
+
+def _whole_number(label: str, key: str, value: int, values: range, store: Callable[[int], None]) -> None:
+    """A box for a number whose range depends on other choices. Emptied, it goes back to its value."""
+    st.session_state[key] = value
+
+    def changed() -> None:
+        if st.session_state[key] is not None:
+            store(st.session_state[key])
+
+    st.number_input(label, values[0], values[-1], key=key, on_change=changed)
+
+
 def _parameter(fields: GraphFields, name: str, parameter: Parameter, changed: Callable[[], None]) -> None:
     key, values = f"parameter {fields.prefix}.{name}", parameter.values
     value = fields.parameters.value.get(name, parameter.default)
-    st.session_state[key] = value if type(value) is type(parameter.default) and value in values else parameter.default
+    value = value if type(value) is type(parameter.default) and value in values else parameter.default
 
-    def store() -> None:
-        fields.parameters.set({**fields.parameters.value, name: st.session_state[key]})
+    def store(chosen: int | str) -> None:
+        fields.parameters.set({**fields.parameters.value, name: chosen})
         changed()
 
     if isinstance(values, range):
-        st.number_input(parameter.label, values[0], values[-1], key=key, on_change=store, required=True)
+        _whole_number(parameter.label, key, int(value), values, store)
     else:
-        st.selectbox(parameter.label, values, key=key, on_change=store)
+        st.session_state[key] = value
+        st.selectbox(parameter.label, values, key=key, on_change=lambda: store(st.session_state[key]))
 
 
 def _own_graph(fields: GraphFields, changed: Callable[[], None]) -> None:
@@ -93,17 +119,19 @@ def _own_graph(fields: GraphFields, changed: Callable[[], None]) -> None:
             _drop_what_no_longer_fits(fields)
     file = fields.file.value
     if len(file.text) <= EDITABLE_CHARACTERS:
-        text, hint = file.text if draft is None else draft, FORMATS if file.name == STARTER.name else file.name
+        text, hint = file.text if draft is None else draft, TYPING_HINT if file.name == STARTER.name else file.name
         editor(f"{fields.prefix}-text", text, fields.draft.set, label="Graph text", error=error, hint=hint, height=0.42)
     else:
         note(file.name, "quiet")
     toggle("Directed", fields.directed, help="Read each edge as an arc. A file that says it is directed always is.")
-    try:
-        count = compute(work.outline, fields.spec).graphs_in_file
-    except LiftlabError:
-        return  # the page shows it
-    if count > 1:
-        number_input(f"Which of the {count:,} graphs", fields.pick, then=changed)
+
+    def pick(number: int) -> None:
+        fields.pick.set(number)
+        changed()
+
+    if (count := _graphs_in_file(fields.spec)) > 1:
+        shown = (fields.pick.value - 1) % count + 1
+        _whole_number(f"Which of the {count:,} graphs", f"pick {fields.prefix}", shown, range(1, count + 1), pick)
 
 
 def _drop_what_no_longer_fits(fields: GraphFields) -> None:

@@ -14,8 +14,10 @@ LABELLED_EDGES = 60
 def scene_of(drawing: Drawing, frames: Sequence[Frame] = (Frame(),)) -> Scene:
     """Nodes that were given a colour are square."""
     graph = drawing.graph
-    weights = [number(weight) for weight in graph.weights.tolist()] if graph.weighted else []
-    colours = graph.colours
+    weights = graph.weights.tolist() if graph.weighted else []
+    tips = list(graph.names) if graph.colours else []
+    for node, colour in graph.colours.items():
+        tips[node] += f"\ngiven colour: {colour}"
     return Scene(
         graph.names,
         graph.edges,
@@ -23,16 +25,18 @@ def scene_of(drawing: Drawing, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         drawing.layout,
         frames,
         graph.directed,
-        squares=list(colours),
-        edge_labels=weights if graph.m <= LABELLED_EDGES else (),
-        edge_tips=[f"weight {weight}" for weight in weights],
-        tips=[f"colour: {colours[node]}" if node in colours else "" for node in range(graph.n)] if colours else (),
+        squares=list(graph.colours),
+        edge_labels=[number(weight) for weight in weights] if graph.m <= LABELLED_EDGES else (),
+        weights=weights,
+        edge_tips=[f"weight {number(weight)}" for weight in weights],
+        tips=tips,
     )
 
 
 def edit_handler(drawing: Drawing, fields: GraphFields = GRAPH) -> Callable[[Edit], None]:
     """What to give `graph_view` as `on_edit`."""
     graph = drawing.graph
+    gone: set[int] = set()  # quick clicks arrive together, before the picture has lost a deleted node
 
     def record(edit: Edit) -> None:
         nodes, weight = edit.nodes, None
@@ -40,14 +44,14 @@ def edit_handler(drawing: Drawing, fields: GraphFields = GRAPH) -> Callable[[Edi
             if not 0 <= edit.edge < graph.m:
                 return
             nodes, weight = graph.edges[edit.edge].tolist(), float(graph.weights[edit.edge]) if graph.weighted else None
-        if not all(0 <= node < graph.n for node in nodes):
+        if not all(0 <= node < graph.n and node not in gone for node in nodes):
             return
+        if edit.action == "delete node":
+            if len(gone) + 1 == graph.n:
+                return
+            gone.update(nodes)
         at = (round(edit.at[0], 3), round(edit.at[1], 3)) if edit.at else None
         change = Change(edit.action, tuple(graph.names[node] for node in nodes), at, weight)
-        edits = fields.edits.value
-        # A double click can reach here twice before the picture has lost the node.
-        repeated = change.action == "delete node" and edits[-1:] == (change,)
-        if not repeated and (change.action != "delete node" or graph.n > 1):
-            fields.edits.set((*edits, change))
+        fields.edits.set((*fields.edits.value, change))
 
     return record

@@ -31,20 +31,27 @@ def show(spec: GraphSpec, k: int) -> None:
             frames = [Frame(classes) for classes in rounds]
             canvas.canvas(f"compare-{name}", picture, frames, follows=ROUND, height=0.62, on_name=None, edits=fields)
     noun = canvas.tuples_noun(k)
-    left, right = st.columns(2, vertical_alignment="center")
+    left, right = st.columns([4, 3], vertical_alignment="center")
     with left:
         bars = [_bars(histogram) for histogram in found.histograms]
-        chart("histograms", frames=bars, follows=ROUND, x_title="class", y_title=f"{noun}s", height=0.36)
+        layout = {"yaxis": {"autorange": True, "range": None}, "xaxis": {"categoryorder": "trace"}}
+        chart("histograms", frames=bars, follows=ROUND, x_title="class", y_title=f"{noun}s", height=0.36, layout=layout)
     captions = [_caption(histogram, noun) for histogram in found.histograms]
     player(ROUND, canvas.round_labels(found.played), captions)
     with right:
-        here = Tile(f"{k}-WL tells them apart", "no" if found.round is None else f"in round {found.round:,}")
+        here = Tile(f"Apart under {k}-WL", "no" if found.round is None else f"in round {found.round:,}")
         tiles([here, *_verdict(compute(two_graphs.verdict, spec, other, k))])
 
 
 def _bars(histogram: two_graphs.Histogram) -> list[Series]:
-    classes = [str(c + 1) for c in histogram.classes]
-    return [Series("left", classes, histogram.first, "bars"), Series("right", classes, histogram.second, "bars")]
+    """Each class in its own colour, solid for the left graph and striped for the right. The grey bars are the key."""
+    bars = []
+    for name, counts, stripes in (("left", histogram.first, ""), ("right", histogram.second, "/")):
+        style = {"offsetgroup": name, "marker": {"pattern": {"shape": stripes, "size": 5, "solidity": 0.55}}}
+        bars.append(Series(f"{name} graph", [str(histogram.classes[0] + 1)], [0], "bars", -1, plotly=style))
+        for c, count in zip(histogram.classes, counts, strict=True):
+            bars.append(Series(name, [str(c + 1)], [count], "bars", c, legend=False, plotly=style))
+    return bars
 
 
 def _caption(histogram: two_graphs.Histogram, noun: str) -> str:
@@ -57,4 +64,4 @@ def _caption(histogram: two_graphs.Histogram, noun: str) -> str:
 
 def _verdict(found: Separation) -> list[Tile]:
     unreached = "none" if found.isomorphic else f"above {len(found.rounds)}"
-    return [Tile("Smallest k that does", found.smallest_k or unreached), Tile("Isomorphic", found.isomorphic)]
+    return [Tile("Smallest such k", found.smallest_k or unreached), Tile("Isomorphic", found.isomorphic)]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
+from liftlab.core.symmetry.sherali_adams import TOLERANCE
 from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import outline
 from liftlab.explorer.labs.refinement import hierarchy, rounds, tuples, why
-from liftlab.explorer.labs.refinement.fields import OTHER, ROUND, SEND, dimension
+from liftlab.explorer.labs.refinement.fields import MATRIX_ROUND, OTHER, ROUND, SEND, dimension
 from liftlab.explorer.labs.refinement.work import classes, matrices, two_graphs
 
 
@@ -33,6 +34,11 @@ def _separating_round() -> int | None:
     return compute(two_graphs.side_by_side, GRAPH.spec, OTHER.spec, dimension()).round
 
 
+def _x_commutes() -> bool:
+    violations = compute(matrices.commuting, GRAPH.spec, dimension()).violations
+    return violations[MATRIX_ROUND.within(len(violations))] < TOLERANCE
+
+
 def _most_sent() -> float | None:
     found = compute(matrices.aut_lp, GRAPH.spec, SEND.value)
     return None if found.x is None or found.sent is None else float(found.x[found.sent])
@@ -55,7 +61,8 @@ FACTS: dict[str, Callable[[], object]] = {
     "orbits": lambda: _ladder().counts[-1],
     "group_order": lambda: _ladder().order,
     "orbits_reached_at": lambda: _ladder().reached,
-    "first_entry_of_x": lambda: float(compute(matrices.commuting, GRAPH.spec, dimension()).x[0, 0]),
+    "first_entry_of_x": lambda: float(compute(matrices.commuting, GRAPH.spec, dimension()).x[-1][0, 0]),
+    "x_commutes": _x_commutes,
     "aut_lp_variables": lambda: compute(matrices.aut_lp, GRAPH.spec, SEND.value).solution.variables,
     "aut_lp_is_permutation": lambda: compute(matrices.aut_lp, GRAPH.spec, SEND.value).solution.integral,
     "most_sent": _most_sent,

@@ -24,6 +24,8 @@ COUNT = Field("refinement.count", int, 0, undoable=False)
 
 OTHER = GraphFields("refinement.other", rival_of=GRAPH)
 FRACTIONAL = Choice("refinement.fractional", ["matrix", "aut-lp", "iso-lp", "eq4"], undoable=False)
+MATRIX_ROUND = Step("refinement.matrix_round", Step.LAST)
+"""The round whose classes make X."""
 SEND = Field[tuple[str, str] | None]("refinement.send", tuple[str, str] | None, None, undoable=False)
 """The entry of X that AUT-LP makes as large as it can."""
 
@@ -34,5 +36,5 @@ def dimension() -> int:
 
 
 def forget_selection() -> None:
-    for field in (ROUND, LEVEL, NODE, PINS, CELL, FIRST, SECOND, COUNT, SEND):
+    for field in (ROUND, LEVEL, NODE, PINS, CELL, FIRST, SECOND, COUNT, MATRIX_ROUND, SEND):
         field.reset()

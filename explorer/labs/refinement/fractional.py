@@ -9,11 +9,12 @@ from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.compare import pick_second
-from liftlab.explorer.labs.refinement.fields import FRACTIONAL, SEND
+from liftlab.explorer.labs.refinement.fields import FRACTIONAL, MATRIX_ROUND, SEND
 from liftlab.explorer.labs.refinement.work import matrices
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
 
@@ -33,19 +34,21 @@ def _axis(ordering: matrices.Ordering, title: str = "") -> Axis:
 def _matrix(spec: GraphSpec, k: int) -> None:
     found = compute(matrices.commuting, spec, k)
     axis = _axis(found.ordering)
-    for column, title, matrix in zip(st.columns(3), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
+    for column, title, frames in zip(st.columns(3), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
         with column:
-            heatmap(f"matrix-{title}", [matrix], rows=axis, columns=axis, title=title, height=0.72)
-    holds = found.violation < TOLERANCE
-    left, right = st.columns([2, 3], vertical_alignment="center")
-    with left:
-        tiles([Tile("XA = AX", holds), Tile("Largest error", round(found.violation, 18))])
-    with right:
-        labels = " Here A numbers the kinds of link, and the check was made for each kind." if found.labelled else ""
-        note(
-            f"X spreads each node evenly over its class under {k}-WL, so its rows and columns add up to 1. It commutes "
-            f"with the adjacency matrix A because the partition is equitable: it is a fractional automorphism.{labels}"
-        )
+            heatmap(f"matrix-{title}", frames, rows=axis, columns=axis, title=title, follows=MATRIX_ROUND, height=0.7)
+    captions = [
+        "XA = AX, checked in every entry: X is a fractional automorphism."
+        if violation < TOLERANCE
+        else f"XA and AX differ by up to {number(violation)}: these classes are not yet equitable."
+        for violation in found.violations
+    ]
+    player(MATRIX_ROUND, canvas.round_labels(found.played), captions)
+    labels = " Here A numbers the kinds of link, and the check was made for each kind." if found.labelled else ""
+    note(
+        f"X spreads each node evenly over its class under {k}-WL, so it is doubly stochastic. It commutes with the "
+        f"adjacency matrix A just when the classes are equitable, which makes it a fractional automorphism.{labels}"
+    )
 
 
 def _aut_lp(spec: GraphSpec, _k: int) -> None:
@@ -110,9 +113,9 @@ def _eq4(spec: GraphSpec, k: int) -> None:
             f"Eq. 4 gives a map of up to {counted(k, 'node')} the value 1/|W| if {k}-WL puts both its sides in "
             "one class W, and else 0. Each map q brings constraints of k-AUT-LP on its extensions by one pair."
         )
-        rows = [(level.size, level.constraints, round(level.violation, 18), level.holds) for level in found.levels]
+        rows = [(level.size, level.constraints, float(f"{level.violation:.2g}"), level.holds) for level in found.levels]
         table("eq4", ["Pairs in q", "Constraints", "Largest error", "All hold"], rows)
-        printed = f"The paper claims them for {counted(k, 'pair')} too"
+        printed = f"The paper claims that they also hold when q has {counted(k, 'pair')}"
         if found.obstacle:
             ours, theirs = found.obstacle
             note(

@@ -53,7 +53,8 @@ def show(spec: GraphSpec, k: int) -> None:
             )
             note(f"{highest + 1}-WL {more}.", "quiet")
     captions = [
-        f"{counted(count, 'class')}: " + ("just the orbits." if count == orbits else "some still hold several orbits.")
+        f"{counted(count, 'class')}: "
+        + ("just the orbits." if count == orbits else f"coarser than the {orbits:,} orbits.")
         for count in found.counts[:-1]
     ]
     player(LEVEL, levels, [*captions, f"{counted(orbits, 'orbit')}: the classes that the true symmetries make."])

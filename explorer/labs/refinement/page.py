@@ -28,6 +28,7 @@ NUMBERING = (
 def show() -> None:
     with st.sidebar:
         spec = pick_graph(then=fields.forget_selection)
+        size = st.container()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = segments("_View", fields.VIEW, {name: title for name, (title, _) in VIEWS.items()})
         least, k = 2 if view == "tuples" else 1, fields.dimension()
@@ -37,6 +38,8 @@ def show() -> None:
         k = segments("_k", fields.K, {k: f"{k}-WL" for k in offered}, then=fields.COUNT.reset)
     with refusals():
         summary = compute(outline, spec).summary
+        with size:
+            note(f"{summary}.", "quiet")
         VIEWS[view][1](spec, k)
-        with st.sidebar:
-            note(f"{summary}. {NUMBERING}", "quiet")
+    with st.sidebar:
+        note(NUMBERING, "quiet")

@@ -14,10 +14,11 @@ from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
 LABELLED_ARCS = 70
+NAMED_CLASSES = 8
 
 
 def show(spec: GraphSpec, k: int) -> None:
-    found = compute(classes.quotient_view, spec, k, canvas.centre(spec))
+    found = compute(classes.quotient_view, spec, k, NODE.value)
     left, right = st.columns(2)
     with left:
         canvas.canvas("quotient-graph", found.picture, canvas.class_frames(found.picture, [found.colours]), edits=GRAPH)
@@ -29,11 +30,15 @@ def show(spec: GraphSpec, k: int) -> None:
             on_background=NODE.reset if found.picture.whole else None,
         )
     shown = len(found.classes)
-    part = f"the {shown} largest of {found.count:,} classes" if shown < found.count else counted(shown, "class")
+    part = (
+        f"{shown} of its {found.count:,} classes, near the chosen node"
+        if shown < found.count
+        else counted(shown, "class")
+    )
     meaning = "An arc says how many neighbours each node of one class has in the other."
     note(f"The quotient by {k}-WL's equitable partition, on {part}. {meaning}")
-    rows = [(Swatch(arc.tail), arc.count, Swatch(arc.head), arc.link) for arc in found.arcs]
-    table("quotient-arcs", ["Each node of class", "has so many neighbours", "in class", "linked by"], rows)
+    rows = [(Swatch(arc.tail), Swatch(arc.head), arc.link, arc.count) for arc in found.arcs]
+    table("quotient-arcs", ["From each node of class", "To class", "Link", "Neighbours"], rows)
     canvas.surroundings_control(found.picture)
 
 
@@ -44,11 +49,9 @@ def _scene(found: classes.QuotientView) -> Scene:
     leaving = [place for place, arc in enumerate(found.arcs) if lit and arc.tail == numbers[lit[0]]]
     labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
     largest = max(row.size for row in found.classes)
+    named = len(numbers) <= NAMED_CLASSES
     return Scene(
-        [
-            f"class {row.number + 1}: {counted(row.size, 'node')}" if len(numbers) < 9 else f"#{row.number + 1}"
-            for row in found.classes
-        ],
+        [f"#{row.number + 1}: {counted(row.size, 'node')}" for row in found.classes] if named else drawing.graph.names,
         drawing.graph.edges,
         drawing.positions,
         drawing.layout,
@@ -58,4 +61,5 @@ def _scene(found: classes.QuotientView) -> Scene:
         edge_labels=labels if len(labels) <= LABELLED_ARCS else (),
         edge_tips=labels,
         tips=[f"{counted(row.size, 'node')}: {row.members}" for row in found.classes],
+        names_inside=not named,
     )

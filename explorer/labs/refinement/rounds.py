@@ -56,7 +56,9 @@ def _captions(found: classes.Rounds, k: int) -> list[str]:
         if counts[0] == 1
         else f"{noun.capitalize()}s start in {counts[0]:,} classes, {start}."
     ]
-    captions += [f"{counted(before, 'class')} of {noun}s split into {after:,}." for before, after in pairwise(counts)]
+    for (earlier, before), (round_, after) in pairwise(zip(found.played, counts, strict=True)):
+        skipped = f" in rounds {earlier + 1:,} to {round_:,}" if round_ > earlier + 1 else ""
+        captions.append(f"{counted(before, 'class')} of {noun}s split{'s' * (before == 1)} into {after:,}{skipped}.")
     captions[-1] += " Nothing splits after this."
     return captions
 
@@ -65,9 +67,6 @@ def _charts(found: classes.Rounds, k: int) -> None:
     series = [Series("nodes", found.played, found.node_counts, "line+points", legend=k > 1)]
     if k > 1:
         series.append(Series(f"{canvas.tuples_noun(k)}s", found.played, found.tuple_counts, "line+points"))
-    axes = {"xaxis": {"dtick": 1} if found.played[-1] < 10 else {}}
-    if k == 1:
-        axes["yaxis"] = {"rangemode": "tozero", **({"dtick": 1} if found.node_counts[-1] < 6 else {})}  # type: ignore[dict-item]
     chart(
         "classes-by-round",
         series,
@@ -77,7 +76,7 @@ def _charts(found: classes.Rounds, k: int) -> None:
         y_title="classes",
         log_y=k > 1,
         height=0.44,
-        layout=axes,
+        layout={"xaxis": {"dtick": 1}} if found.played[-1] < 10 else {},
     )
     if not found.picture.whole:
         sizes = Series("classes", [f"{size:,}" for size, _ in found.sizes], [times for _, times in found.sizes], "bars")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from liftlab.core.graphs.wording import counted
-from liftlab.core.symmetry.reasons import Count, Reason
+from liftlab.core.symmetry.reasons import Count
 from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
@@ -16,6 +16,7 @@ from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
 ARCS_DRAWN = 40
+_PLACES = {0: "first", 1: "second", 2: "third"}
 
 
 def result(spec: GraphSpec, k: int) -> reasons.Explanation:
@@ -24,10 +25,13 @@ def result(spec: GraphSpec, k: int) -> reasons.Explanation:
 
 def show(spec: GraphSpec, k: int) -> None:
     with st.sidebar:
-        hint = "a node's name" if k == 1 else f"up to {k} names, with commas"
+        _choose_split(compute(reasons.all_splits, spec, k))
+        hint = "a node" if k == 1 else ", ".join("uvwxyz"[:k])
         for column, label, field in zip(st.columns(2), ("First", "Second"), (FIRST, SECOND), strict=True):
             with column:
-                text_input(label, field, then=COUNT.reset, placeholder=", ".join("uvwxyz"[:k]), help=f"Type {hint}.")
+                text_input(label, field, then=COUNT.reset, placeholder=hint)
+        clicks = "a node in either picture" if k == 1 else f"{k} nodes in turn in either picture"
+        note(f"Or click {clicks}. A row of the table marks its nodes.", "quiet")
     found = result(spec, k)
     reason = found.reason
     row = COUNT.value if 0 <= COUNT.value < len(reason.counts) else 0
@@ -42,12 +46,16 @@ def show(spec: GraphSpec, k: int) -> None:
     if reason.given:
         table("why", ["From the start", *names], reason.given, height=0.36)
     elif reason.counts:
-        kinds = ["Neighbour's class"] if k == 1 else [f"Class of {_pattern(k, place)}" for place in range(k)]
+        kinds = (
+            ["Neighbour's class"]
+            if k == 1
+            else [f"Class with g {_PLACES.get(place, f'at {place + 1}')}" for place in range(k)]
+        )
         links = any(count.link for count in reason.counts)
         header = [
             *kinds,
             *["Link"] * links,
-            *(f"{word} {name}" for word in ("Count for", "Nodes for") for name in names),
+            *(f"{word} {name}" for word in ("Count for", "Which, for") for name in names),
         ]
         rows = [
             (*map(Swatch, count.classes), *[count.link or "edge"] * links, len(count.first), len(count.second), *nodes)
@@ -56,33 +64,52 @@ def show(spec: GraphSpec, k: int) -> None:
         table("why", header, rows, selected=[row], on_row=COUNT.set, height=0.36)
 
 
-def _pattern(k: int, place: int) -> str:
-    return f"({', '.join('g' if at == place else '·' for at in range(k))})"
+def _choose_split(splits: list[reasons.Split]) -> None:
+    def ask() -> None:
+        if split := st.session_state["split"]:
+            FIRST.set(split.first)
+            SECOND.set(split.second)
+            COUNT.reset()
+
+    asked = FIRST.value, SECOND.value
+    st.session_state["split"] = next((split for split in splits if (split.first, split.second) == asked), None)
+    st.selectbox(
+        "Split to explain",
+        splits,
+        None,
+        lambda split: split.label,
+        key="split",
+        on_change=ask,
+        placeholder="Choose a split" if splits else "Nothing splits",
+        disabled=not splits,
+    )
 
 
 def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
-    reason: Reason = found.reason
-    first, second = (side.name for side in found.sides)
-    both = f"{'Nodes ' * (k == 1)}{first} and {second}"
-    again = "Click a node in either picture to ask about it."
+    reason = found.reason
+    first, second = (f"node {side.name}" if k == 1 else side.name for side in found.sides)
+    both = f"{'Nodes' if k == 1 else f'The {canvas.tuples_noun(k)}s'} {found.sides[0].name} and {found.sides[1].name}"
+    if found.shortened:
+        both = f"{k}-WL looks at {counted(k, 'node')} at a time. {both}"
     if reason.round is None:
-        return f"{both} never part at k = {k}: every count agrees under the stable classes. {again}"
+        return f"{both} never part at k = {k}: every count agrees under the stable classes."
     if count is None:
-        return f"{both} differ from the start. {again}"
+        return f"{both} differ from the start."
     if k == 1:
         kind = f"{counted(len(count.first), 'neighbour')} in class {count.classes[0] + 1}"
         kind += f" ({count.link})" if count.link else ""
     else:
-        kind = f"{counted(len(count.first), 'node')} g with the sift ({', '.join(str(c + 1) for c in count.classes)})"
-    counts = f"Before it, {first} has {kind}, and {second} has {len(count.second):,}."
-    return f"{both} part in round {reason.round:,}. {counts} {again}"
+        classes = " then ".join(str(c + 1) for c in count.classes)
+        kind = f"{counted(len(count.first), 'node')} g whose sift is class {classes}"
+    counts = f"Just before, {first} has {kind}, and {second} has {len(count.second) or 'none'}."
+    return f"{both} part in round {reason.round:,}. {counts}"
 
 
 def _picture(
     key: str, side: reasons.Side, nodes: tuple[int, ...], count: Count | None, seen: tuple[int, ...], field: Field[str]
 ) -> None:
     def ask(name: str) -> None:
-        field.set(name)
+        field.set(reasons.as_typed([*side.names[1:], name]))
         COUNT.reset()
 
     picture = side.picture

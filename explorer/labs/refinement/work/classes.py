@@ -11,10 +11,10 @@ from liftlab.core.symmetry.partition import History, largest_classes
 from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.weisfeiler_leman import largest_k
 from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, load
-from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
+from liftlab.explorer.labs.refinement.work.shared import SURROUNDINGS, Picture, picture, refined, rounds_to_play
 
 CLASSES_LISTED = 2_000
-QUOTIENT_CLASSES = 60
+QUOTIENT_CLASSES = 150
 BAND_COLUMNS = 2_000
 
 
@@ -85,12 +85,16 @@ def rounds(spec: GraphSpec, k: int, centre: str) -> Rounds:
 
 
 def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
+    """The whole quotient, or if that is too large the classes near the centre."""
     result, shown = refined(spec, k), picture(spec, centre)
-    found = quotient(result.graph, result.nodes.colours, QUOTIENT_CLASSES)
+    graph, near = result.graph, None
+    if result.node_classes > QUOTIENT_CLASSES:
+        near = graph.surroundings(graph.numbers.get(centre, 0), SURROUNDINGS)
+    found = quotient(graph, result.nodes.colours, near)
     place = {c: place for place, c in enumerate(found.members)}
     edges = [(place[arc.tail], place[arc.head]) for arc in found.arcs]
     folded = Graph.of(numerals(c + 1 for c in place), edges, directed=True)
-    colours, rows = result.nodes.colours[shown.nodes], _rows(result.graph, found.members)
+    colours, rows = result.nodes.colours[shown.nodes], _rows(graph, found.members)
     return QuotientView(shown, colours, result.node_classes, rows, found.arcs, draw(folded))
 
 

@@ -12,9 +12,9 @@ from liftlab.core.symmetry.refinement import refine_together
 from liftlab.core.symmetry.sherali_adams import Level, check_transfer
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.graph_input.work import GraphSpec, load
-from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined
+from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
 
-MATRIX_NODES = 400
+MATRIX_NODES = 300
 
 
 @dataclass(frozen=True)
@@ -32,10 +32,12 @@ class Ordering:
 @dataclass(frozen=True)
 class Commuting:
     ordering: Ordering
-    x: Floats
-    xa: Floats
-    ax: Floats
-    violation: float
+    played: list[int]
+    x: list[Floats]
+    """For each round played, the averaging matrix of its classes."""
+    xa: list[Floats]
+    ax: list[Floats]
+    violations: list[float]
     labelled: bool
 
 
@@ -61,10 +63,15 @@ def commuting(spec: GraphSpec, k: int) -> Commuting:
     if (n := load(spec).n) > MATRIX_NODES:
         raise LimitError(f"A matrix is drawn for up to {MATRIX_NODES} nodes, and this graph has {n:,}.")
     result = refined(spec, k)
-    ordering = Ordering.of(result.graph, result.nodes.colours)
-    structure = Structure.of_graphs(result.graph).restricted(ordering.nodes)
-    x, a = fractional.averaging_matrix(ordering.classes), fractional.link_matrix(structure)
-    return Commuting(ordering, x, x @ a, a @ x, fractional.violation(structure, x), bool(structure.labels.any()))
+    played = rounds_to_play(result.rounds, 3 * n * n, least=2)
+    rounds = np.array([result.nodes.at(round_) for round_ in played])
+    nodes = np.lexsort(rounds[::-1])  # the classes of each round are blocks
+    ordering = Ordering(nodes, [result.graph.names[node] for node in nodes], rounds[-1, nodes])
+    structure = Structure.of_graphs(result.graph).restricted(nodes)
+    xs, a = [fractional.averaging_matrix(classes) for classes in rounds[:, nodes]], fractional.link_matrix(structure)
+    violations = [fractional.violation(structure, x) for x in xs]
+    labelled = bool(structure.labels.any())
+    return Commuting(ordering, played, xs, [x @ a for x in xs], [a @ x for x in xs], violations, labelled)
 
 
 def aut_lp(spec: GraphSpec, send: tuple[str, str] | None) -> Solved:

@@ -1,24 +1,27 @@
 """Why two nodes or tuples parted, with a picture for each."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from liftlab.core.errors import InputError
 from liftlab.core.graphs.formats.rows import words
 from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.graphs.wording import counted, listed, tuple_name
-from liftlab.core.symmetry.reasons import Reason, telling_pair, why_apart
+from liftlab.core.graphs.wording import listed, tuple_name
+from liftlab.core.symmetry.reasons import Reason, splits, telling_pair, why_apart
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined
 
 COUNTS_LISTED = 500
+SPLITS_LISTED = 150
+SURROUNDINGS = 24
 
 
 @dataclass(frozen=True)
 class Side:
     name: str
+    names: tuple[str, ...]
     picture: Picture
     colours: Ints
     """The classes of the drawn nodes, before the round that parts the two."""
@@ -30,9 +33,24 @@ class Side:
 class Explanation:
     reason: Reason
     sides: tuple[Side, Side]
+    shortened: bool
+    """Whether a typed tuple had more than k nodes, of which the first were taken."""
 
 
-def typed_tuple(graph: Graph, text: str, k: int) -> list[int]:
+@dataclass(frozen=True)
+class Split:
+    label: str
+    first: str
+    second: str
+
+
+def as_typed(names: Iterable[str]) -> str:
+    """What `typed_tuple` reads back as these names."""
+    quoted = (name if re.fullmatch(r'[^\s,"()]+', name) else '"' + name.replace('"', '""') + '"' for name in names)
+    return ", ".join(quoted)
+
+
+def typed_tuple(graph: Graph, text: str) -> list[int]:
     """One node's name as it is, or several with commas or spaces between them, in double quotes if they hold either."""
     if text in graph.numbers:
         return [graph.numbers[text]]
@@ -40,8 +58,6 @@ def typed_tuple(graph: Graph, text: str, k: int) -> list[int]:
     names = [name.strip() for name in inner.split(",")]
     if not all(name in graph.numbers for name in names):
         names = words(re.sub(r'("[^"]*")|,', lambda match: match[1] or " ", inner))
-    if not 1 <= len(names) <= k:
-        raise InputError(f"{k}-WL colours tuples of up to {counted(k, 'node')}, and {text[:40]} has {len(names)}")
     return [graph.number(name) for name in names]
 
 
@@ -49,8 +65,8 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
     result = refined(spec, k)
     graph = result.graph
     texts = zip((first, second), telling_pair(result), strict=True)
-    asked = [typed_tuple(graph, text, k) if text else [node] for text, node in texts]
-    reason = why_apart(result, *asked)
+    asked = [typed_tuple(graph, text) or [node] for text, node in texts]
+    reason = why_apart(result, asked[0][:k], asked[1][:k])
     counts = [
         replace(count, classes=tuple(result.nodes_first(np.array(count.classes)).tolist()))
         for count in reason.counts[:COUNTS_LISTED]
@@ -58,10 +74,24 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
     before = result.rounds if reason.round is None else max(reason.round - 1, 0)
 
     def side(nodes: tuple[int, ...], witnesses: list[tuple[int, ...]]) -> Side:
-        shown = picture(spec, graph.names[nodes[0]])
+        shown = picture(spec, graph.names[nodes[0]], around=SURROUNDINGS)
         colours = result.nodes.at(before, shown.nodes)
-        return Side(tuple_name(graph, nodes), shown, colours, [listed(graph, found, 8) for found in witnesses])
+        names = tuple(graph.names[node] for node in nodes)
+        return Side(tuple_name(graph, nodes), names, shown, colours, [listed(graph, found, 8) for found in witnesses])
 
     ours = side(reason.first, [count.first for count in counts])
     theirs = side(reason.second, [count.second for count in counts])
-    return Explanation(replace(reason, counts=tuple(counts)), (ours, theirs))
+    return Explanation(replace(reason, counts=tuple(counts)), (ours, theirs), max(map(len, asked)) > k)
+
+
+def all_splits(spec: GraphSpec, k: int) -> list[Split]:
+    """Two witnesses for each split of a class of nodes, and then of tuples. Of very many, the last are given."""
+    result = refined(spec, k)
+    graph, found = result.graph, []
+    for length, history in {1: result.nodes, k: result.tuples}.items():
+        for round_, *items in splits(history, SPLITS_LISTED):
+            pair = [np.array(np.unravel_index(item, (graph.n,) * length)) for item in sorted(items)]
+            if length == 1 or len(set(pair[0].tolist())) > 1:
+                label = f"Round {round_:,}: {' and '.join(tuple_name(graph, nodes) for nodes in pair)}"
+                found.append(Split(label, *(as_typed(graph.names[node] for node in nodes) for nodes in pair)))
+    return found

@@ -8,11 +8,11 @@ import numpy as np
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.symmetry.api import refine
 from liftlab.core.symmetry.refinement import Refinement
-from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, drawing, load, outline
+from liftlab.explorer.labs.graph_input.work import DRAWN_NODES, Drawing, GraphSpec, draw, drawing, load, outline
 
 SURROUNDINGS = 60
 FRAMES = 100
-FRAME_ENTRIES = 60_000
+FRAME_ENTRIES = 200_000
 
 
 @dataclass(frozen=True)
@@ -35,18 +35,18 @@ def refined(spec: GraphSpec, k: int) -> Refinement:
 
 
 @lru_cache(maxsize=4)
-def picture(spec: GraphSpec, centre: str = "", most: int | None = None) -> Picture:
-    """`most` lowers the number of nodes up to which the whole graph is drawn."""
+def picture(spec: GraphSpec, centre: str = "", most: int = DRAWN_NODES, around: int = SURROUNDINGS) -> Picture:
+    """The whole graph if it has at `most` so many nodes, and else so many `around` the centre."""
     graph = load(spec)
-    if outline(spec).drawable and graph.n <= (most or graph.n):
+    if outline(spec).drawable and graph.n <= most:
         return Picture(drawing(spec), np.arange(graph.n), True)
-    nodes = graph.surroundings(graph.numbers.get(centre, 0), SURROUNDINGS)
+    nodes = graph.surroundings(graph.numbers.get(centre, 0), around)
     return Picture(draw(graph.subgraph(nodes)), nodes, False)
 
 
-def rounds_to_play(rounds: int, entries: int) -> list[int]:
+def rounds_to_play(rounds: int, entries: int, least: int = 12) -> list[int]:
     """All rounds if their frames, of so many entries each, are light enough to send. Else the first and a spread."""
-    most = max(12, min(FRAMES, FRAME_ENTRIES // entries))
+    most = max(least, min(FRAMES, FRAME_ENTRIES // entries))
     if rounds < most:
         return list(range(rounds + 1))
-    return sorted({*range(most // 2), *np.linspace(most // 2, rounds, most // 2).round().astype(int).tolist()})
+    return sorted({*range(most // 2), *np.linspace(rounds, most // 2, most // 2).round().astype(int).tolist()})
