@@ -44,7 +44,7 @@ class Numeric:
 
     def unit(self, name: str, position: Iterable[float]) -> Floats:
         low, width = self._scales[name]
-        return (np.array(list(position), float) - low) / width
+        return np.asarray((np.array(list(position), float) - low) / width)
 
     def form(self, atom: Expr) -> dict[str, float]:
         """The atom's linear form in unit coordinates, scaled to a largest coefficient of 1."""

@@ -85,6 +85,8 @@ def _syntax_error(error: UnexpectedInput) -> InputError:
     assert isinstance(error, UnexpectedToken)
     token, expected = error.token, error.accepts
     found = "the end of the line" if token == "\n" else token[:40]
+    if token == "," and "NUMBER" not in expected:
+        return InputError("a comma has no place here: decimals take a point, as in 0.5", None, token.line, token.column)
     if "NUMBER" in expected:
         wanted = "a number, a name or a bracket"
     elif "NAME" in expected:

@@ -22,7 +22,7 @@ class Options:
     seed: int = 0
     strategy: Strategy = "balanced"
     removed: Sequence[tuple[str, str]] | None = None
-    """The edges to remove, in place of the strategy's."""
+    """The edges to remove, in place of the strategy's. The first end of each is copied."""
     thresholds: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """Some variables' thresholds, in place of the rule's."""
     iterations: int = 100

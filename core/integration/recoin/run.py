@@ -69,12 +69,11 @@ class Recoin:
 
         rough = Tables.of(model, numeric, first_meshes(model, numeric), proved_density)
         first = pilot(rough)
-        chosen = options.removed
-        if chosen is None:
-            chosen = choose_edges(model, first.strengths, options.strategy, options.seed)
-        self.parents = forest_without(model, chosen)
-        gone = {frozenset(edge) for edge in chosen}
-        self.cuts = orient(model, [edge for edge in model.edges if frozenset(edge) in gone])
+        if options.removed is None:
+            self.cuts = orient(model, choose_edges(model, first.strengths, options.strategy, options.seed))
+        else:
+            self.cuts = list({frozenset(edge): Cut(*edge) for edge in options.removed}.values())
+        self.parents = forest_without(model, self.cuts)
 
         def finer(name: str, mesh: Mesh) -> Mesh:
             copied = any(cut.copied == name for cut in self.cuts)

@@ -43,7 +43,7 @@ class Models:
 
 def thetas(weights: Floats) -> Floats:
     """From the weights of the bins, along the last axis, to the θ of the literals X <= b between them."""
-    logs: Floats = np.log(np.maximum(weights, 1e-12 * weights.max(-1, keepdims=True) + 1e-300))
+    logs: Floats = np.log(np.maximum(weights, 1e-250))
     return -np.diff(logs)
 
 

@@ -71,9 +71,18 @@ def result(shown: Shown) -> estimates.Relaxation:
 
 def toggle_edge(graph: Relaxed, number: int) -> None:
     """Remove an edge, or put it back."""
-    edge, removed = graph.edge(number), [graph.outline.edges[edge] for edge in graph.removed]
-    REMOVED.set(tuple(other for other in [*removed, edge] if other != edge or edge not in removed))
+    edge = graph.edge(number)
+    others = [cut for cut in graph.cuts if set(cut) != set(edge)]
+    new = Cut(*sorted(edge, key=lambda name: name not in graph.outline.booleans))
+    REMOVED.set((*others, new) if len(others) == len(graph.cuts) else tuple(others))
     LINE.set(LINE.value or 1)
+
+
+def _swap_ends(graph: Relaxed, node: int) -> None:
+    """A click on a copy moves it to the other end of its edge."""
+    if node in graph.copies:
+        pairs = zip(graph.cuts, graph.copies, strict=True)
+        REMOVED.set(tuple(Cut(cut.host, cut.copied) if copy == node else cut for cut, copy in pairs))
 
 
 def leaves_loop(shown: Shown, key: str, height: float) -> bool:
@@ -99,7 +108,8 @@ def show(shown: Shown) -> None:
         found = result(shown)
         graph = Relaxed(shown.outline, found.cuts, found.models.copies)
         scene = graph.scene(_frames(graph))
-        graph_view("relaxation", scene, follows=LINE, height=0.96, on_edge=partial(toggle_edge, graph))
+        on_node, on_edge = partial(_swap_ends, graph), partial(toggle_edge, graph)
+        graph_view("relaxation", scene, follows=LINE, height=0.96, on_node=on_node, on_edge=on_edge)
     with right:
         title, lines = ALGORITHMS[fields.RULE.value]
         pages = [
@@ -149,7 +159,8 @@ def _captions(found: estimates.Relaxation) -> list[str]:
     return [
         "The problem as it was stated. Step on to see which edges ReCoIn removes, or click an edge to choose.",
         f"Without {counted(len(found.cuts), 'edge')} ({edges}) no loop is left. Click an edge to change the choice.",
-        "Each chosen edge moves to a copy of one of its ends. While the copy must equal its variable, nothing is lost.",
+        "Each chosen edge moves to a copy of one of its ends. While the copy must equal its variable, nothing is lost. "
+        "Click a copy to use the other end.",
         "The equations go to the remainder. What is left is a tree, in which a copy may differ from its variable.",
         "Each copy and its variable get the same literals, which weigh 1 for now.",
         f"The weights are fitted to give each literal one probability on the variable, on its copy and in the "
