@@ -1,7 +1,7 @@
 """Partitions as users bring them: a name and a class on each line."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -30,7 +30,7 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
     entries: list[Entry]
     if isinstance(given, Source):
-        entries = [entry for entry in _entries(given) if entry[0][:1] != "#" or _find(entry[0], columns, nodes)]
+        entries = list(_entries(given, lambda name: _find(name, columns, nodes) is not None))
     else:
         entries = [(str(name), label, None) for name, label in given.items()]
     if file and entries and _HEADER.fullmatch(str(entries[0][1])) and [e[1] for e in entries].count(entries[0][1]) == 1:
@@ -71,11 +71,14 @@ def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, o
     return [("variable", "class"), *zip(ground.program.column_names, (partition.columns + 1).tolist(), strict=True)]
 
 
-def _entries(source: Source) -> Iterator[Entry]:
-    """Names may hold commas, so a line is cut at its last separator."""
+def _entries(source: Source, known: Callable[[str], bool]) -> Iterator[Entry]:
+    """Names may hold commas, so a line is cut at its last separator. A known name may start as a comment does."""
     for number, line in enumerate(source.text.split("\n"), 1):
+        name, _, label = line.rpartition(",")
         text = line.strip().strip(_SEPARATORS)
-        if text:
+        if label.isdecimal() and known(_unquoted(name)):
+            yield _unquoted(name), label, number
+        elif text and not text.startswith("#"):
             match = _LINE.fullmatch(text[:1000])
             yield (_unquoted(match[1]), _label(match[2]), number) if match else (_unquoted(text), None, number)
 

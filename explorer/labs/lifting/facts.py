@@ -47,6 +47,7 @@ FACTS: dict[str, Callable[[], object]] = {
     "ground_constraints": lambda: _lifted().ground.constraints,
     "lifted_variables": lambda: (size := _lifted().lifted) and size.variables,
     "lifted_constraints": lambda: (size := _lifted().lifted) and size.constraints,
+    "folds": lambda: _lifted().lifted != _lifted().ground,
     "used_variables": lambda: _lifted().used.variables,
     "messages": lambda: messages.result(fields.spec(), _shape(), fields.ALGORITHM.value).lifted.messages,
     "ground_messages": lambda: messages.result(fields.spec(), _shape(), fields.ALGORITHM.value).ground_messages,

@@ -50,6 +50,10 @@ _LANGUAGES = {
 
 def pick_model() -> ModelSpec:
     kind = select("Model", MODEL, MODELS, then=fields.forget_model)
+    with st.expander("Upload a model"):
+        upload("Model file", "model-upload", _take_model, help="A .uai, .mln, .mps or .lp file, gzipped or not.")
+        if kind in _EVIDENCE:
+            upload("Evidence file", "evidence-upload", _take_evidence, help="An Alchemy .db file, or UAI evidence.")
     if kind in FILES:
         _editors(kind)
     else:
@@ -71,10 +75,6 @@ def pick_model() -> ModelSpec:
             text_input("Source", fields.SOURCE, placeholder="first node")
         with right:
             text_input("Sink", fields.SINK, placeholder="last node")
-    with st.expander("Upload a model"):
-        upload("Model file", "model-upload", _take_model, help="A .uai, .mln, .mps or .lp file, gzipped or not.")
-        if kind in _EVIDENCE:
-            upload("Evidence file", "evidence-upload", _take_evidence, help="An Alchemy .db file, or UAI evidence.")
     return fields.spec()
 
 

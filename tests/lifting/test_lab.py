@@ -1,0 +1,154 @@
+"""The lab without a browser: its scripts, its files, and its jobs on awkward models."""
+
+import contextlib
+import io
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from liftlab.core import InputError, LiftlabError, lift
+from liftlab.core.files import Source
+from liftlab.core.lifting.annotated import annotate
+from liftlab.core.lifting.api import read_model
+from liftlab.core.lifting.debugger import Regrouping, regroup
+from liftlab.core.lifting.equitable import complete
+from liftlab.core.lifting.partition_files import partition_rows, read_partition
+from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.labs.lifting import examples, fields
+from liftlab.explorer.labs.lifting.facts import FACTS
+from liftlab.explorer.labs.lifting.script import script
+from liftlab.explorer.labs.lifting.work import debugging, files, matrices, passing, solving
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, outline
+from liftlab.explorer.state import document, saved
+from liftlab.explorer.tables import csv_text
+
+ISING = ModelSpec("ising", GraphSpec(), (-1.0, 0.0))
+
+
+def scene(**values):
+    return document.viewing(saved.parse_values({f"lifting.{name}": value for name, value in values.items()}))
+
+
+def run_script():
+    names, out = {}, io.StringIO()
+    with contextlib.redirect_stdout(out):
+        exec(script(), names)
+    return names, out.getvalue()
+
+
+@pytest.mark.parametrize("model", fields.MODEL.options)
+def test_the_script_gives_the_objective_on_the_page(model):
+    with scene(model=model, smokes=-2.0, field=0.5, sink="5", partition="orbits"):
+        names, printed = run_script()
+        assert (
+            names["result"].objective == pytest.approx(FACTS["objective"]()) and names["result"].partition == "orbits"
+        )
+        assert float(printed.split()[-1]) == pytest.approx(FACTS["ground_objective"]())
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({"view": "hierarchy"}, "Level 0 9.0\nCycles 5.0\nLevel 1 5.0\nLevel 2 5.0\nExact 5.0"),
+        ({"view": "messages", "algorithm": "mplp"}, "'bound': 9.0"),
+        ({"view": "matrix", "variable": 2}, "2 r₁ − r₃ ≤ 1"),
+        ({"view": "locality", "level": 1}, "k = 3 Entry("),
+        ({"view": "debug", "start": 1, "level": 1}, "'lost': 2.0"),
+        ({"view": "debug", "steps": [{"action": "split", "names": ["μ[3]", "μ[gone]"]}]}, "'classes': 3"),
+        ({"view": "debug", "start": "file", "classes": {"name": "p.csv", "text": "1,a\n2,a"}}, "'classes': 15"),
+        ({"view": "why", "first": "1", "second": "3"}, "μ[1] has 4, but μ[3] has 6"),
+        ({"view": "figures"}, "'Orbits': array([0, 0, 1, 2, 2, 1, 0, 0])"),
+        ({"view": "figures", "figure": "4b"}, "-4.7 -4.7\n-2.0 0.0 0.0"),
+    ],
+)
+def test_the_script_of_each_view_runs(values, expected):
+    with scene(model="ising", **values):
+        assert expected in run_script()[1]
+
+
+@pytest.mark.parametrize("level", [0, 1, "cycle"])
+@pytest.mark.parametrize("method", ["wl", "orbits"])
+def test_downloaded_lps_and_partitions_belong_together(level, method):
+    ground, lifted = (lift(Source("x.mps", files.mps(ISING, level, how)), ground=True) for how in (None, method))
+    assert ground.objective == pytest.approx(lifted.objective) == (9 if level == 0 else 5)
+    text = files.partition_csv(ISING, level, method)
+    found = debugging.verdict(debugging.Proposal(ISING, int(level == 1), Source("partition.csv", text)))
+    assert not found.witness and found.size.variables == lifted.ground.variables
+
+
+NAMES = st.text(st.sampled_from("=+-@'#\",; a1μ[]"), min_size=1, max_size=4).map(str.strip).filter(bool)
+
+
+@given(
+    st.lists(NAMES | st.just("variable"), min_size=6, max_size=6, unique_by=lambda name: name.lstrip("'")), st.data()
+)
+def test_a_downloaded_partition_reads_back_whatever_the_names(names, data):
+    ground = annotate(replace(read_model(examples.LP), column_names=names))
+    partition = complete(ground.program, np.array(data.draw(st.lists(st.integers(0, 3), min_size=6, max_size=6))))
+    text = csv_text(partition_rows(ground, partition)).replace("\r\n", "\n")
+    assert read_partition(Source("partition.csv", text), ground).columns.tolist() == partition.columns.tolist()
+
+
+def test_classes_are_merged_split_and_repaired():
+    ground = grounded(ISING, 0)
+
+    def nodes(*steps):
+        return regroup(ground, ground.by_wl(1), steps).columns[:8].tolist()
+
+    assert nodes(Regrouping("merge", ("1", "μ[3]"))) == [0] * 8
+    assert nodes(Regrouping("split", ("4", "5", "6"))) == [0, 0, 1, 2, 2, 3, 0, 0]
+    assert nodes(Regrouping("split", ("4",)), Regrouping("repair")) == [0, 0, 1, 2, 3, 4, 5, 5]
+    with pytest.raises(InputError, match="no variable 9"):
+        nodes(Regrouping("split", ("9",)))
+
+
+def test_a_large_matrix_is_pooled_without_losing_its_entries():
+    spec = ModelSpec("smokers", GraphSpec("frucht"))
+    found, matrix = matrices.folding(spec, 0, "wl"), abs(grounded(spec, 0).program.matrix).toarray()
+    assert found.ground.shape == matrix.shape == (864, 456)
+    assert (abs(found.ground.cells) == matrix.reshape(144, 6, 152, 3).max(axis=(1, 3))).all()
+
+
+def own(text):
+    return GraphSpec("own", file=Source("graph.edges", text))
+
+
+GRAPHS = [own("a"), own("a\nb"), own("a a\na b\na b"), replace(own("a b 2\nb c -1"), directed=True)]
+AWKWARD = [
+    *(
+        ModelSpec(kind, graph)
+        for kind in ("smokers", "smokers3", "ising", "matching", "flow", "cut")
+        for graph in GRAPHS
+    ),
+    ModelSpec("ising", GraphSpec("path", (("n", 2500),))),
+    ModelSpec("uai", file=Source("one.uai", "MARKOV 2 1 1 1 2 0 1 1 5")),
+    ModelSpec("uai", file=Source("none.uai", "MARKOV 2 2 3 1 2 0 1 6 0 0 0 0 0 0")),
+    ModelSpec("lp", file=Source("free.lp", "Maximize\n x\nSubject To\nEnd")),
+    ModelSpec("lp", file=examples.LP),
+    ModelSpec("mln", file=examples.MLN, evidence=examples.DB),
+]
+
+
+@pytest.mark.parametrize("spec", AWKWARD, ids=range(len(AWKWARD)))
+def test_every_job_answers_or_refuses(spec):
+    try:
+        shape = outline(spec)
+    except InputError as refusal:
+        assert "needs a" in str(refusal)
+        return
+    method, proposal = shape.methods_at(0)[0], debugging.Proposal(spec, 0, 0, (Regrouping("repair"),))
+    found = solving.solved(spec, 0, method, False)
+    assert found.answer.value == pytest.approx(solving.ground_answer(spec, 0, False).value)
+    assert debugging.objectives(proposal).given == pytest.approx(found.answer.value)
+    assert len(debugging.marked(proposal, ()).node_columns) == found.sketch.graph.n
+    assert np.isfinite(found.sketch.positions).all()
+    assert matrices.folding(spec, 0, method).lifted.shape[1] == found.answer.lifted.variables
+    assert matrices.variable(spec, 0, method, 0).look["lit"] and debugging.why(spec, 0, "", "").looks
+    assert len(files.solution_csv(spec, 0, method, False).splitlines()) == found.variables + 1
+    with contextlib.suppress(LiftlabError):
+        assert matrices.window(spec, 0, 10**9, None).entry.value
+    with contextlib.suppress(LiftlabError):
+        assert passing.passed(spec, "mplp", "wl", 5, None, True).difference < 1e-9
