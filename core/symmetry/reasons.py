@@ -52,7 +52,7 @@ def why_apart(refinement: Refinement, first: Sequence[int], second: Sequence[int
     before = history.rounds if round_ is None else round_ - 1
     seen = _seen_from(refinement, ours, before), _seen_from(refinement, theirs, before)
     counts = [Count(*kind, tuple(seen[0][kind]), tuple(seen[1][kind])) for kind in sorted({*seen[0], *seen[1]})]
-    counts.sort(key=lambda count: (not count.differs, len(count.first) + len(count.second)))
+    counts.sort(key=lambda count: (not count.differs, len(count.first) + len(count.second), not count.first))
     return Reason(ours, theirs, round_, tuple(counts))
 
 

@@ -28,6 +28,7 @@ def scene_of(drawing: Drawing, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         squares=list(graph.colours),
         edge_labels=[number(weight) for weight in weights] if graph.m <= LABELLED_EDGES else (),
         weights=weights,
+        colours=[graph.colours.get(node, "") for node in range(graph.n)] if graph.colours else (),
         edge_tips=[f"weight {number(weight)}" for weight in weights],
         tips=tips,
     )

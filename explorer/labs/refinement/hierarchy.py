@@ -44,6 +44,7 @@ def show(spec: GraphSpec, k: int) -> None:
             rows=rows,
             columns=columns,
             title=title,
+            stretch=True,
             height=0.7,
             on_cell=choose,
         )

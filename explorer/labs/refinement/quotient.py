@@ -14,7 +14,6 @@ from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
 LABELLED_ARCS = 70
-NAMED_CLASSES = 8
 
 
 def show(spec: GraphSpec, k: int) -> None:
@@ -49,9 +48,8 @@ def _scene(found: classes.QuotientView) -> Scene:
     leaving = [place for place, arc in enumerate(found.arcs) if lit and arc.tail == numbers[lit[0]]]
     labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
     largest = max(row.size for row in found.classes)
-    named = len(numbers) <= NAMED_CLASSES
     return Scene(
-        [f"#{row.number + 1}: {counted(row.size, 'node')}" for row in found.classes] if named else drawing.graph.names,
+        [f"class {number + 1}" for number in numbers],
         drawing.graph.edges,
         drawing.positions,
         drawing.layout,
@@ -61,5 +59,5 @@ def _scene(found: classes.QuotientView) -> Scene:
         edge_labels=labels if len(labels) <= LABELLED_ARCS else (),
         edge_tips=labels,
         tips=[f"{counted(row.size, 'node')}: {row.members}" for row in found.classes],
-        names_inside=not named,
+        labels=[counted(row.size, "node") if row.size > 1 or len(numbers) < 20 else "" for row in found.classes],
     )

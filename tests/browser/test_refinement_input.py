@@ -1,0 +1,73 @@
+"""Bringing a graph into the Refinement lab: by typing, by upload and on the canvas."""
+
+from itertools import pairwise
+
+import networkx as nx
+
+from tests.browser.test_refinement import classes
+
+OWN = {"graph.name": "own", "refinement.round": 99}
+
+
+def test_typing_follows_at_once_and_a_mistake_keeps_the_picture(visitor):
+    visitor.open("refinement", OWN).fill("Graph text", "a b\nb c\nc d")
+    assert classes(visitor, "refinement") == ["ad", "bc"]
+    visitor.fill("Graph text", "a b\nb c heavy\nc d")
+    assert 'line 2: the weight "heavy" is not a number' in visitor.text()
+    assert classes(visitor, "refinement") == ["ad", "bc"]
+    assert classes(visitor.fill("Graph text", "a b 2\nb c\nc d"), "refinement") == ["a", "b", "c", "d"]
+    assert classes(visitor.fill("Graph text", "a b\nc b"), "refinement") == ["ac", "b"]
+    assert classes(visitor.fill("Graph text", "a b\nb c").click("Directed"), "refinement") == ["a", "b", "c"]
+
+
+def test_an_upload_is_taken_or_refused_with_its_line(visitor):
+    visitor.open("refinement").click("Upload a graph").upload("Graph file", "bad.col", "p edge 3 2\ne 1 2\ne 2 9\n")
+    assert visitor.errors() == ['bad.col, line 3: the node "9" is not one of the numbers 1 to 3']
+    assert len(visitor.inspect("refinement")["names"]) == 8
+
+    visitor.upload("Graph file", "Friends.CSV", "Who knows whom\r\nfrom;to\r\nZoë;Al\r\nAl;Bo\r\n".encode("cp1252"))
+    assert visitor.inspect("refinement")["names"] == ["Zoë", "Al", "Bo"]
+    assert visitor.tile("Classes of nodes") == "2"
+    assert visitor.upload("Node colours", "colours.txt", "Bo red").tile("Classes of nodes") == "3"
+
+
+def test_a_file_with_several_graphs_lets_the_user_pick_and_compare(visitor):
+    file = b"".join(nx.to_graph6_bytes(graph) for graph in (nx.path_graph(5), nx.cycle_graph(6), nx.cycle_graph(6)))
+    visitor.open("refinement").click("Upload a graph").upload("Graph file", "three.g6", file)
+    assert visitor.tile("Classes of nodes") == "3"
+    assert visitor.fill("Which of the 3 graphs", 2).tile("Classes of nodes") == "1"
+    assert visitor.click("Two graphs").tile("Isomorphic") == "yes"
+
+
+def test_edits_on_the_canvas_are_refined_at_once_and_undone(visitor):
+    visitor.open("refinement", {"graph.name": "hexagon"})
+    points = visitor.inspect("refinement")["points"]
+    visitor.click("Individualise").click_node("refinement", "0")
+    assert classes(visitor, "refinement") == ["0", "15", "24", "3"]
+    assert classes(visitor.click_node("refinement", "0"), "refinement") == ["012345"]
+    visitor.click("Colour").click_node("refinement", "0").click_node("refinement", "3")
+    assert classes(visitor, "refinement") == ["03", "1245"]
+
+    centre = [(a + b) / 2 for a, b in zip(points[0], points[3], strict=True)]
+    visitor.click("Add node").click_at("refinement", centre)
+    visitor.click("Add edge").click_node("refinement", "6").click_node("refinement", "0")
+    assert classes(visitor, "refinement") == ["0", "15", "24", "3", "6"]
+    assert visitor.inspect("refinement")["points"][:6] == points
+
+    visitor.click("Delete").click_node("refinement", "6").click_edge("refinement", "1", "2")
+    assert classes(visitor, "refinement") == ["03", "12", "45"]
+    visitor.page.locator(".st-key-undo button:visible").click()
+    assert classes(visitor.settle(), "refinement") == ["03", "1245"]
+    assert classes(visitor.click("Discard the edits (7)"), "refinement") == ["012345"]
+
+
+def test_names_stay_text_in_every_view(visitor):
+    names = ["<img src=x>", "**a**", "$b$", "=c, d"]
+    text = "\n".join(f'"{u}" "{v}"' for u, v in pairwise(names))
+    visitor.open("refinement", OWN | {"graph.file": {"name": "typed graph", "text": text}, "refinement.k": 3})
+    visitor.click("Why?").click_node("why-first", names[3]).click_node("why-first", names[0])
+    assert f", {names[3]}, {names[0]})" in visitor.text()
+    assert f"({names[0]}, " in visitor.click("Tuples").text()
+    visitor.click("Fractional").click("AUT-LP").click_cell("aut-lp", 0, 1)
+    assert any(f"most of node {name} to node" in visitor.text() for name in names)
+    assert not visitor.page.locator("img[src=x], .katex").count()

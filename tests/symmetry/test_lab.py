@@ -1,0 +1,92 @@
+"""What the Refinement lab computes and prints, without a browser."""
+
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.wording import rounded
+from liftlab.explorer.labs.graph_input.fields import GRAPH
+from liftlab.explorer.labs.graph_input.scene import edit_handler
+from liftlab.explorer.labs.graph_input.work import GraphSpec, drawing, load
+from liftlab.explorer.labs.refinement.script import script
+from liftlab.explorer.labs.refinement.work import reasons, shared
+from liftlab.explorer.state import document, saved
+from liftlab.explorer.views.graph import Edit
+
+
+@pytest.mark.parametrize(
+    ("values", "printed"),
+    [
+        ({}, "classes by round: [1, 2]"),
+        ({"refinement.view": "tuples"}, "19]"),
+        ({"refinement.view": "why", "refinement.k": 2, "refinement.first": "1", "refinement.second": "4"}, "round=2"),
+        ({"refinement.view": "compare"}, "smallest k: 2"),
+        ({"refinement.view": "hierarchy"}, "group order: 8 reached at k = 2"),
+        ({"refinement.view": "quotient"}, "link='edge', count=3"),
+        ({"refinement.view": "fractional"}, "0.16666667"),
+        ({"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "4"]}, "0.25"),
+        (
+            {"refinement.view": "fractional", "refinement.fractional": "iso-lp", "refinement.other.name": "cycle"},
+            "=None",
+        ),
+        ({"refinement.view": "fractional", "refinement.fractional": "eq4", "graph.name": "frucht"}, "obstacle=(("),
+        (
+            {
+                "graph.name": "own",
+                "graph.file": {"name": "it's.txt", "text": "a b\nb c\nc a\nd e\ne f\nf d"},
+                "graph.directed": True,
+                "graph.colours": {"name": "colours", "text": "a red\nd red"},
+                "graph.edits": [{"action": "delete node", "nodes": ["f"]}],
+            },
+            "'nodes': 5, 'edges': 4, 'directed': True, 'k': 1, 'rounds': 1, 'node_classes': 5",
+        ),
+    ],
+)
+def test_the_python_lines_reproduce_each_view(values, printed, capsys):
+    with document.viewing(saved.parse_values(values)):
+        exec(script(), {})
+    assert printed in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("k", [1, 2, 3])
+def test_each_listed_split_is_explained_in_its_round(k):
+    spec = GraphSpec("path", (("n", 6),))
+    found, history = reasons.all_splits(spec, k), shared.refined(spec, k).tuples
+    assert len(found) == history.classes - history.counts[0] > 0
+    for split in found:
+        reason = reasons.explanation(spec, k, split.first, split.second).reason
+        assert reason.round == int(re.match(r"Round (\d+)", split.label)[1])
+        assert reason.counts[0].differs
+
+
+@given(st.lists(st.text('ab ,"()', min_size=1, max_size=4), min_size=1, max_size=3, unique=True))
+def test_a_clicked_tuple_is_read_back_whatever_its_names(names):
+    assert reasons.typed_tuple(Graph.of(names, []), reasons.as_typed(names)) == list(range(len(names)))
+
+
+@given(st.integers(0, 10**5), st.integers(1, 10**6), st.sampled_from([2, 12]))
+def test_the_rounds_that_are_played_run_from_the_first_to_the_last(rounds, entries, least):
+    played = shared.rounds_to_play(rounds, entries, least)
+    assert (played[0], played[-1]) == (0, rounds)
+    assert len(played) <= shared.FRAMES and (np.diff(played) > 0).all()
+
+
+def test_clicks_on_a_node_that_was_just_deleted_are_dropped():
+    with document.viewing({}):
+        record = edit_handler(drawing(GRAPH.spec))
+        for edit in (Edit("delete node", [0]), Edit("colour", [0]), Edit("delete edge", edge=0), Edit("colour", [1])):
+            record(edit)
+        graph = load(GRAPH.spec)
+    assert (graph.names, graph.colours) == (named_graph("mckay").names[1:], {0: "red"})
+
+
+@pytest.mark.parametrize(
+    ("number", "words"), [(120, "120"), (12_360 * 10**20, "≈ 1.24 × 10²⁴"), (10**20 - 1, "≈ 1.00 × 10²⁰")]
+)
+def test_a_group_s_order_is_rounded(number, words):
+    assert rounded(str(number)) == words
