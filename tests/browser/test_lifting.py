@@ -160,8 +160,8 @@ def test_uploads(visitor):
     assert upload("Evidence file", "mckay.db").tile("Objective") == f"{expected:g}"
     assert "line 1" in upload("Evidence file", "broken.db").errors()[0] and visitor.tile("Objective") == f"{expected:g}"
     assert upload("Model file", "unbounded.mps").tile("Objective") == "unbounded"
-    visitor.upload("Model file", "steiner.mps.gz", gzip.compress((FILES / "steiner27.mps").read_bytes()))
-    assert visitor.tile("Objective") == "9" and "integer column" in visitor.text()
+    visitor.upload("Model file", "half.lp.gz", gzip.compress(b"Maximize\n x\nSubject To\n 2 x <= 1\nGeneral\n x\nEnd"))
+    assert visitor.tile("Objective") == "0.5" and "1 integer column" in visitor.text()
 
 
 def test_names_stay_text(visitor):
