@@ -100,9 +100,9 @@ def races(peers, seed):
         if not {"wmi-env", *NEEDS[name]} <= peers.keys():
             return {}
         run = partial(theirs, peers, name, stored, *more)
-        return {"peer": title, "theirs": run, "target": target, "agree": agree, "timeout": 120}
+        return {"peer": title, "theirs": run, "target": target, "agree": agree}
 
-    for size in (30, 90):
+    for size in (8, 30, 90):
         for shape in TREES:
             stored = problem(shape, size)
             rival = against("mpwmi", "MP-WMI, numeric", stored, 20, within(1e-4, 1e-6))

@@ -136,6 +136,11 @@ def test_a_range_far_from_zero_changes_nothing():
     assert far.probabilities == pytest.approx(exact.probabilities, abs=0.03)
 
 
+def test_a_query_that_joins_two_trees_is_not_cut():
+    model = model_of(EXAMPLES["squads"].text)
+    assert relax(model, Options()).probability(model.queries[0])[0] == pytest.approx(974481 / 1673800, abs=1e-4)
+
+
 def test_evidence_counts():
     text = Source("", MEETINGS.text + "given demo < 16 and build > 11.2")
     assert wmi(text, method="recoin").probabilities == pytest.approx(wmi(text).probabilities, abs=0.02)

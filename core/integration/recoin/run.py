@@ -11,6 +11,7 @@ import numpy as np
 
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.integration.formats.writing import to_text
+from liftlab.core.integration.graph import Parents, centred_forest, search
 from liftlab.core.integration.linear import negation
 from liftlab.core.integration.model import Factor, Model, Query
 from liftlab.core.integration.numeric import Floats, Numeric
@@ -20,6 +21,7 @@ from liftlab.core.integration.recoin.relax import (
     Cut,
     choose_edges,
     forest_without,
+    kept_graph,
     orient,
     place_thresholds,
     random_thresholds,
@@ -85,18 +87,18 @@ class Recoin:
 
     @cached_property
     def fit(self) -> Fit:
-        fit = self._fit(self.tables, self.cuts, marginals=True)
+        fit = self._fit(self.tables, self.parents, self.cuts, marginals=True)
         if not math.isfinite(fit.ln_z):
             raise LimitError("ReCoIn finds no mass: the weight is zero on the support, or the support is too thin.")
         return fit
 
-    def _fit(self, tables: Tables, cuts: Sequence[Cut], marginals: bool) -> Fit:
+    def _fit(self, tables: Tables, parents: Parents, cuts: Sequence[Cut], marginals: bool) -> Fit:
         options = self.options
         look, thresholds = pilot(tables), {}
         for name in dict.fromkeys(cut.copied for cut in cuts):
             hosts, fixed = [cut.host for cut in cuts if cut.copied == name], self._fixed.get(name)
             thresholds[name] = place_thresholds(tables, look, name, hosts, options.literals) if fixed is None else fixed
-        rule = (EdgeRule if options.rule == "recoin" else PosterRule)(tables, self.parents, cuts, thresholds)
+        rule = (EdgeRule if options.rule == "recoin" else PosterRule)(tables, parents, cuts, thresholds)
         iterations: list[Iteration] = []
         for iteration in islice(rule.iterate(options.damping), options.iterations + 1):
             report("Compensating", f"iteration {len(iterations)}: mismatch {iteration.mismatch:.2g}")
@@ -137,9 +139,15 @@ class Recoin:
         return part if yes else 1 - part, status
 
     def _with(self, factors: Iterable[Factor]) -> Fit:
-        tables = self.tables.times(factors)
-        new = [edge for edge in tables.kernels if edge not in self.tables.kernels]
-        return self._fit(tables, [*self.cuts, *orient(self.model, new)], marginals=False)
+        """A new edge is removed only if it closes a loop."""
+        tables, kept, closing = self.tables.times(factors), kept_graph(self.model, self.cuts), []
+        for a, b in (edge for edge in tables.kernels if edge not in self.tables.kernels):
+            if b in search(kept, a):
+                closing.append((a, b))
+            else:
+                kept[a].append(b)
+                kept[b].append(a)
+        return self._fit(tables, centred_forest(kept), [*self.cuts, *orient(self.model, closing)], marginals=False)
 
     def _frozen(self, rule: PosterRule, query: Factor) -> float:
         """ln Z of the poster's compensated model with the query. Across a new edge, one end takes each node in turn."""

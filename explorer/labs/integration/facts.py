@@ -6,6 +6,7 @@ from collections.abc import Callable
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.exact.story import Message, Story
+from liftlab.core.integration.structure import Structure
 from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax
 from liftlab.explorer.labs.integration.pictures import Shown
 from liftlab.explorer.labs.integration.work.estimates import Compensation
@@ -13,6 +14,11 @@ from liftlab.explorer.labs.integration.work.estimates import Compensation
 
 def _integral() -> Integral:
     return marginals.answer(Shown.of()).integral
+
+
+def _structure() -> Structure:
+    """Of the graph on the screen."""
+    return hardness.result(Shown.of(messages.demonstration().source if fields.VIEW.value == "subset-sum" else None))
 
 
 def _story() -> Story:
@@ -61,9 +67,9 @@ FACTS: dict[str, Callable[[], object]] = {
     "z_fraction": lambda: _integral().z_fraction,
     "probability": lambda: next(iter(_integral().probabilities), None),
     "probability_fraction": lambda: next(iter(_integral().probability_fractions or ()), None),
-    "treewidth": lambda: hardness.result(Shown.of()).treewidth[1],
-    "diameter": lambda: hardness.result(Shown.of()).diameter,
-    "region": lambda: hardness.result(Shown.of()).region,
+    "treewidth": lambda: _structure().treewidth[1],
+    "diameter": lambda: _structure().diameter,
+    "region": lambda: _structure().region,
     "messages": lambda: len(_story().messages),
     "pieces": lambda: (message := _message()) and message.pieces,
     "degree": lambda: (message := _message()) and message.degree,
