@@ -255,3 +255,30 @@ def test_a_damaged_file_is_read_or_refused(name, damage):
     with suppress(*[LiftlabError] * bool(damage)):
         for graph in read_graphs(Source(name, text)):
             assert len(set(graph.names)) == graph.n > graph.edges.max(initial=-1)
+
+
+@given(st.integers(1, 70), st.lists(st.tuples(st.integers(0, 69), st.integers(0, 69))))
+def test_sparse6_with_loops_parallel_edges_and_any_padding(n, pairs):
+    graph = nx.empty_graph(n, nx.MultiGraph)
+    graph.add_edges_from((u % n, v % n) for u, v in pairs)
+    (read,) = read_graphs(Source("a.s6", nx.to_sparse6_bytes(graph).decode()))
+    assert (read.n, sorted(read.edges.tolist())) == (n, sorted(sorted(edge) for edge in graph.edges()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'graph [ edge [ source 2 target 1 ] node [ id 1 color "red" ] node [ id 2 ] directed 1 ]',
+        """<graphml><graph edgedefault="directed"><edge source="2" target="1"/>
+        <node id="1"><data key="color">red</data></node><node id="2"/></graph></graphml>""",
+        '{"links": [[2, 1]], "nodes": [{"id": 1, "color": "red"}, 2], "directed": true}',
+    ],
+)
+def test_edges_may_come_before_their_nodes(text):
+    (graph,) = read_graphs(Source("typed", text))
+    assert (graph.names, graph.edges.tolist(), graph.colours, graph.directed) == (
+        ("1", "2"),
+        [[1, 0]],
+        {0: "red"},
+        True,
+    )

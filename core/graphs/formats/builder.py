@@ -3,7 +3,6 @@
 import math
 import re
 from array import array
-from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -78,21 +77,6 @@ class Builder:
 
     def node(self, key: str) -> int:
         return self.numbers.setdefault(key, len(self.numbers))
-
-    def declare(self, key: str, attributes: Mapping[str, str], line: int | None) -> None:
-        """A node with its attributes, named in lower case, of which `color` and `label` count."""
-        if key in self.numbers:
-            raise self.source.error(f"the node {shown(key)} is declared twice", line)
-        node = self.node(key)
-        if colour := attributes.get("color", attributes.get("colour")):
-            self.colours[node] = colour
-        if label := attributes.get("label"):
-            self.labels[node] = label
-
-    def declared(self, key: str, line: int | None) -> int:
-        if key not in self.numbers:
-            raise self.source.error(f"an edge names the node {shown(key)}, which is not declared", line)
-        return self.numbers[key]
 
     def edge(self, tail: int, head: int, weight: str = "", arc: bool = False, line: int | None = None) -> None:
         try:

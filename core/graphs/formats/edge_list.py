@@ -160,4 +160,4 @@ def _has_padded_number(body: bytes) -> bool:
     starts = ~digit[:-2] & (text[:-2] != ord(".")) & (text[:-2] | 32 != ord("e"))
     first, zero = text[1:-1], text[1:-1] == ord("0")
     padded = (zero & digit[2:] & (text[:-2] != ord("-")) & (text[:-2] != ord("+"))) | (first == ord("+"))
-    return bool((starts & padded).any()) or re.search(rb"-0+[^.\d]", body) is not None
+    return bool((starts & padded).any()) or (b"-" in body and re.search(rb"-0+[^.\d]", body) is not None)

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+from numpy.typing import NDArray
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
@@ -43,20 +44,15 @@ def parse_graph6(word: str) -> Graph:
     kind, data = (word[0], word[1:]) if word.startswith((":", "&")) else ("", word)
     if wrong := re.search(r"[^?-~]", data):
         raise InputError(f"the character {shown(wrong[0])} cannot stand in graph6 or sparse6")
-    if not data:
+    if len(data) < (8 if data.startswith("~~") else 4 if data.startswith("~") else 1):
         raise InputError("the graph is cut short")
     n, body = _order(data.encode())
     check_size(n)
+    sextets = np.frombuffer(body, dtype=np.uint8) - np.uint8(63)
     if kind == ":":
-        import networkx as nx
-
-        try:
-            return Graph.of(n, list(nx.from_sparse6_bytes(word.encode()).edges()))
-        except (nx.NetworkXError, IndexError):
-            raise InputError("the graph is cut short") from None
+        return _sparse6(n, sextets)
     if len(body) != _length(n, bool(kind)):
         raise InputError(f"a graph on {n:,} nodes takes {_length(n, bool(kind)):,} more characters, not {len(body):,}")
-    sextets = np.frombuffer(body, dtype=np.uint8) - np.uint8(63)
     check_size(n, int(np.bitwise_count(sextets).sum()))
     used = np.flatnonzero(sextets)
     rows, bits = np.nonzero(np.unpackbits(sextets[used, None], axis=1)[:, 2:])
@@ -66,6 +62,19 @@ def parse_graph6(word: str) -> Graph:
     places = places[places < n * (n - 1) // 2]
     heads = ((1 + np.sqrt(8 * places + 1)) // 2).astype(np.int64)
     return Graph.of(n, np.column_stack([places - heads * (heads - 1) // 2, heads]))
+
+
+def _sparse6(n: int, sextets: NDArray[np.uint8]) -> Graph:
+    """Each item is a bit that advances the current node, and a node: a later one to jump to, or else a neighbour."""
+    width = 1 + max(1, (n - 1).bit_length())
+    count = 6 * len(sextets) // width
+    check_size(n, count - n - 3)  # there are fewer than n jumps, and up to three items of padding
+    bits = np.unpackbits(sextets[:, None], axis=1)[:, 2:].ravel()[: count * width].reshape(count, width)
+    steps, nodes = np.cumsum(bits[:, 0], dtype=np.int64), np.zeros(count, dtype=np.int64)
+    for column in bits.T[1:]:
+        nodes = 2 * nodes + column
+    current = steps + np.maximum.accumulate(np.concatenate([[0], nodes - steps]))[:-1]
+    return Graph.of(n, np.column_stack([nodes, current])[(nodes <= current) & (current < n)])
 
 
 def _order(data: bytes) -> tuple[int, bytes]:

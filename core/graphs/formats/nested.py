@@ -4,6 +4,7 @@ import html
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 from xml.parsers import expat
 
@@ -19,7 +20,6 @@ class _Record:
     kind: str
     line: int | None
     attributes: dict[str, str] = field(default_factory=dict)
-    parts: list["_Record"] = field(default_factory=list)
 
     def needs(self, name: str, source: Source) -> str:
         if name not in self.attributes:
@@ -30,34 +30,61 @@ class _Record:
         return self.attributes[name].lower() in ("1", "true") if name in self.attributes else default
 
 
-def _assemble(source: Source, record: _Record, directed: bool) -> Graph:
-    builder = Builder(source)
-    for node in record.parts:
-        if node.kind == "node":
-            builder.declare(node.needs("id", source), node.attributes, node.line)
-    declared = record.says("directed")
-    for edge in record.parts:
-        if edge.kind == "edge":
-            tail, head = (builder.declared(edge.needs(end, source), edge.line) for end in ("source", "target"))
-            value = edge.attributes.get("value", "")
-            weight = edge.attributes.get("weight", value if is_number(value) else "")
-            builder.edge(tail, head, weight, edge.says("directed", declared), edge.line)
-    graph = builder.graph(directed or declared)
-    return graph if record.says("multigraph") else each_edge_once(graph)
+class _Assembly:
+    """Takes a graph's nodes and edges in any order, and keeps no records, which would fill the memory."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.builder = source, Builder(source)
+        self.order: list[int] = []
+        self.awaited: dict[str, int | None] = {}
+        """The nodes that an edge has named before they are declared, with its line."""
+
+    def add(self, record: _Record, arcs: bool = False) -> None:
+        if record.kind == "node":
+            self._declare(record)
+        elif record.kind == "edge":
+            value = record.attributes.get("value", "")
+            weight = record.attributes.get("weight", value if value and is_number(value) else "")
+            ends = self._end(record, "source"), self._end(record, "target")
+            self.builder.edge(*ends, weight, record.says("directed", arcs), record.line)
+
+    def _declare(self, record: _Record) -> None:
+        key = record.needs("id", self.source)
+        if key in self.builder.numbers and key not in self.awaited:
+            raise self.source.error(f"the node {shown(key)} is declared twice", record.line)
+        self.awaited.pop(key, None)
+        self.order.append(node := self.builder.node(key))
+        if colour := record.attributes.get("color", record.attributes.get("colour")):
+            self.builder.colours[node] = colour
+        if label := record.attributes.get("label"):
+            self.builder.labels[node] = label
+
+    def _end(self, edge: _Record, end: str) -> int:
+        key = edge.needs(end, self.source)
+        if (node := self.builder.numbers.get(key)) is not None:
+            return node
+        self.awaited[key] = edge.line
+        return self.builder.node(key)
+
+    def graph(self, record: _Record, directed: bool) -> Graph:
+        for key, line in self.awaited.items():
+            raise self.source.error(f"an edge names the node {shown(key)}, which is not declared", line)
+        graph = self.builder.graph(directed or record.says("directed")).subgraph(self.order)
+        return graph if record.says("multigraph") else each_edge_once(graph)
 
 
 def read_graphml(source: Source, directed: bool) -> list[Graph]:
-    return [_assemble(source, record, directed) for record in _GraphML(source).graphs]
+    return [assembly.graph(record, directed) for record, assembly in _GraphML(source).graphs]
 
 
 class _GraphML:
-    """Reads a file's graphs as records. The nodes of a nested graph join the outer one."""
+    """Reads a file's graphs. The nodes of a nested graph join the outer one."""
 
     KEPT = ("weight", "color", "colour")
 
     def __init__(self, source: Source) -> None:
         self.source, self.parser = source, expat.ParserCreate("utf-8", " ")
-        self.graphs: list[_Record] = []
+        self.graphs: list[tuple[_Record, _Assembly]] = []
         self.open: list[_Record] = []
         self.keys: dict[str, _Record] = {}
         self.text: list[str] = []
@@ -89,13 +116,12 @@ class _GraphML:
         elif record.kind == "graph":
             if not self.open:
                 attributes.update(directed=str(attributes.get("edgedefault") == "directed"), multigraph="true")
-                self.graphs.append(record)
+                self.graphs.append((record, _Assembly(self.source)))
             self.open.append(record)
         elif record.kind in ("node", "edge") and self.open:
             for key in self.keys.values():
                 if "default" in key.attributes and key.attributes.get("for", "all") in (record.kind, "all"):
                     self.keep(record, key.attributes.get("id", ""), key.attributes["default"])
-            self.graphs[-1].parts.append(record)
             self.open.append(record)
 
     def end(self, tag: str) -> None:
@@ -105,7 +131,8 @@ class _GraphML:
         elif kind == "data" and self.open:
             self.keep(self.open[-1], self.key, "".join(self.text))
         elif kind in ("graph", "node", "edge") and self.open:
-            self.open.pop()
+            graph, assembly = self.graphs[-1]
+            assembly.add(self.open.pop(), graph.says("directed"))
 
     def keep(self, record: _Record, key: str, value: str) -> None:
         name = (self.keys[key].attributes.get("attr.name", key) if key in self.keys else key).lower()
@@ -118,6 +145,7 @@ _GML_TOKEN = re.compile(r'#.*|\n|"[^"]*"|[\[\]]|[^\s\[\]"]+|"')
 
 def read_gml(source: Source, directed: bool) -> list[Graph]:
     stack, line, key = [_Record("file", None)], 1, ""
+    graphs, assembly = [], _Assembly(source)
     for match in _GML_TOKEN.finditer(source.text):
         token = match[0]
         if token[0] in "#\n":
@@ -125,49 +153,64 @@ def read_gml(source: Source, directed: bool) -> list[Graph]:
         elif token == '"':
             raise source.error("a quotation mark opens a text and none closes it", line)
         elif not key and token == "]" and len(stack) > 1:
-            stack.pop()
+            record = stack.pop()
+            if len(stack) == 2 and stack[1].kind == "graph":
+                record.attributes.pop("directed", None)  # only the graph says so, perhaps after its edges
+                assembly.add(record)
+            elif len(stack) == 1 and record.kind == "graph":
+                graphs.append(assembly.graph(record, directed))
+                assembly = _Assembly(source)
         elif not key and token[0].isalpha():
             key = token.lower()
         elif not key or token == "]":
             raise source.error(f"expected {'a value' if key else 'a key'}, not {shown(token)}", line)
         elif token == "[":
-            stack[-1].parts.append(record := _Record(key, line))
-            stack.append(record)
+            stack.append(_Record(key, line))
             key = ""
         else:
             stack[-1].attributes[key], key = html.unescape(token[1:-1]) if token[0] == '"' else token, ""
         line += token.count("\n")
     if len(stack) > 1:
         raise source.error(f'the file is cut short: the "[" of this {stack[-1].kind} is never closed', stack[-1].line)
-    return [_assemble(source, record, directed) for record in stack[0].parts if record.kind == "graph"]
+    return graphs
 
 
 def read_node_link(source: Source, directed: bool) -> list[Graph]:
     try:
-        document = json.loads(source.text, parse_int=str, parse_float=str, parse_constant=str)
+        document = json.loads(source.text, parse_int=cache(str), parse_float=str, parse_constant=str)
         graphs = document if isinstance(document, list) else [document]
-        return [_assemble(source, _node_link_record(source, graph), directed) for graph in graphs]
+        return [_node_link_graph(source, graph, directed) for graph in graphs]
     except json.JSONDecodeError as error:
         raise source.error(f"the JSON is damaged or cut short ({error.msg})", error.lineno, error.colno) from None
     except RecursionError:
         raise source.error("the JSON is nested too deeply") from None
 
 
-def _node_link_record(source: Source, graph: Any) -> _Record:
+def _node_link_graph(source: Source, graph: Any, directed: bool) -> Graph:
     nodes, edges = (graph.get("nodes"), graph.get("edges", graph.get("links"))) if isinstance(graph, dict) else (0, 0)
     if not isinstance(nodes, list) or not isinstance(edges, list):
         raise source.error('node-link JSON is an object with the lists "nodes" and "edges" (or "links")')
-    parts = [_Record("node", None, _flat(node if isinstance(node, dict) else {"id": node})) for node in nodes]
-    for edge in edges:
-        given = dict(zip(("source", "target", "weight"), edge, strict=False)) if isinstance(edge, list) else edge
-        parts.append(_Record("edge", None, _flat(given) if isinstance(given, dict) else {}))
-    ends = {part.attributes.get(end) for part in parts[len(nodes) :] for end in ("source", "target")}
-    named = ends <= {part.attributes.get("id", part.attributes.get("name")) for part in parts[: len(nodes)]}
-    for place, node in enumerate(parts[: len(nodes)]):
-        name = node.attributes.get("id", node.attributes.get("name", str(place)))
-        # D3's older files give no ids, and their edges count the nodes from 0.
-        node.attributes.update(id=name if named or "id" in node.attributes else str(place), label=name)
-    return _Record("graph", None, _flat({key: graph.get(key) for key in ("directed", "multigraph")}), parts)
+    record = _Record("graph", None, _flat({key: graph.get(key) for key in ("directed", "multigraph")}))
+    assembly, named = _Assembly(source), True
+    if not all("id" in _node_attributes(node) for node in nodes):
+        # D3's older files give no ids, and their edges name the nodes or count them from 0.
+        names = {node.get("id", node.get("name")) for node in map(_node_attributes, nodes)}
+        named = all(edge.get(end) in names for edge in map(_edge_attributes, edges) for end in ("source", "target"))
+    for place, node in enumerate(map(_node_attributes, nodes)):
+        name = node.get("id", node.get("name", str(place)))
+        assembly.add(_Record("node", None, node | {"id": name if named or "id" in node else str(place), "label": name}))
+    for edge in map(_edge_attributes, edges):
+        assembly.add(_Record("edge", None, edge), record.says("directed"))
+    return assembly.graph(record, directed)
+
+
+def _node_attributes(node: Any) -> dict[str, str]:
+    return _flat(node if isinstance(node, dict) else {"id": node})
+
+
+def _edge_attributes(edge: Any) -> dict[str, str]:
+    given = dict(zip(("source", "target", "weight"), edge, strict=False)) if isinstance(edge, list) else edge
+    return _flat(given) if isinstance(given, dict) else {}
 
 
 def _flat(values: dict[str, Any]) -> dict[str, str]:
@@ -177,4 +220,4 @@ def _flat(values: dict[str, Any]) -> dict[str, str]:
 def _text(value: Any) -> str:
     if isinstance(value, list):
         return f"({', '.join(map(_text, value))})"
-    return str(value).encode(errors="replace").decode()
+    return value if isinstance(value, str) and value.isascii() else str(value).encode(errors="replace").decode()

@@ -1,18 +1,26 @@
 """DIMACS and Pajek: line by line, with the nodes numbered from 1."""
 
+import io
 from dataclasses import replace
+
+import numpy as np
 
 from liftlab.core.files import Source
 from liftlab.core.graphs.formats.builder import Builder, claimed_nodes, each_edge_once, is_number, numbered_node, shown
 from liftlab.core.graphs.formats.rows import lines, words
-from liftlab.core.graphs.graph import Graph, numerals
+from liftlab.core.graphs.graph import Graph, Ints, numerals
 
 
 def read_dimacs(source: Source, directed: bool) -> list[Graph]:
     """`p edge n m`, then `e u v [weight]` for an edge, `a u v [weight]` for an arc and `n u colour`."""
-    builder, n = Builder(source), None
+    builder, n, hopeful = Builder(source), None, True
     for line, text in lines(source, comments="cC#%"):
         kind, *cells = text.split()
+        if hopeful and n and kind.lower() in ("a", "e"):
+            hopeful = False
+            if (edges := _plain_edges(source.text.split("\n", line - 1)[-1], n)) is not None:
+                graph = Graph.of(numerals(range(1, n + 1)), edges, directed=directed, colours=builder.colours)
+                return [each_edge_once(graph)]
         match kind.lower(), n:
             case "p", None if len(cells) >= 2:
                 n = claimed_nodes(cells[1], source, line)
@@ -30,6 +38,18 @@ def read_dimacs(source: Source, directed: bool) -> list[Graph]:
                     f'{shown(text.strip())} is not "e node node", "a node node" or "n node colour"', line
                 )
     return [] if n is None else [each_edge_once(builder.graph(directed, list(numerals(range(1, n + 1)))))]
+
+
+def _plain_edges(text: str, n: int) -> Ints | None:
+    """The usual large file goes on with nothing but `e u v`, and is read at the speed of NumPy's parser."""
+    if (data := text.encode()).translate(None, b"e0123456789 \t\n"):
+        return None
+    try:
+        table = np.loadtxt(io.BytesIO(data), dtype=[("kind", "S2"), ("ends", np.int64, 2)], ndmin=1)
+    except ValueError:
+        return None
+    ends: Ints = table["ends"] - 1
+    return ends if (table["kind"] == b"e").all() and ends.min() >= 0 and ends.max() < n else None
 
 
 def read_pajek(source: Source, directed: bool) -> list[Graph]:
