@@ -102,7 +102,7 @@ def races(peers, seed):
         run = partial(theirs, peers, name, stored, *more)
         return {"peer": title, "theirs": run, "target": target, "agree": agree}
 
-    for size in (8, 30, 90):
+    for size in (5, 30, 90):
         for shape in TREES:
             stored = problem(shape, size)
             rival = against("mpwmi", "MP-WMI, numeric", stored, 20, within(1e-4, 1e-6))

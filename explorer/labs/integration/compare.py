@@ -126,7 +126,9 @@ def _errors(key: str, title: str, series: list[Series], found: Contest, axis: di
         for label, each in found.estimates.items()
         if label not in RULES
     ]
-    chart(key, levels + series, title=title, log_y=True, height=0.46, layout={"xaxis": axis, "yaxis": {"dtick": 1}})
+    values = [float(value or SMALLEST_ERROR) for each in levels + series for value in each.y]
+    ticks = {"dtick": 1} if max(values) > 100 * min(values) else {"dtick": "D2", "tickformat": "~g"}
+    chart(key, levels + series, title=title, log_y=True, height=0.46, layout={"xaxis": axis, "yaxis": ticks})
 
 
 def _by_iteration(found: Contest) -> None:

@@ -108,8 +108,10 @@ def _marginal(shown: Shown, found: Compensation, name: str, truth: Truth) -> Non
     by_iteration, thresholds = found.marginals[name], found.literals.thresholds
     exact = [density("exact", truth.marginals[name], is_boolean, GREY, filled=True)] if name in truth.marginals else []
 
+    low, high = by_iteration[0].x[[0, -1]]
+    movable = is_copied and not is_boolean and 0 < high - low < math.inf
+
     def drag(index: int, to: float) -> None:
-        low, high = by_iteration[0].x[[0, -1]]
         to = np.clip(to, low + MARGIN * (high - low), high - MARGIN * (high - low))
         moved = round(float(to), 3 - math.floor(math.log10(high - low)))
         THRESHOLDS.set(
@@ -121,9 +123,9 @@ def _marginal(shown: Shown, found: Compensation, name: str, truth: Truth) -> Non
         exact,
         frames=[[density("ReCoIn", marginal, is_boolean)] for marginal in by_iteration],
         follows=ITERATION,
-        title=f"Marginal of {name}" + ", with its thresholds" * (is_copied and not is_boolean),
+        title=f"Marginal of {name}" + ", with its thresholds" * bool(movable),
         height=ROW,
-        handles=thresholds if is_copied and not is_boolean else (),
+        handles=thresholds if movable else (),
         on_handle=drag,
     )
 

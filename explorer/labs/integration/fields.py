@@ -73,6 +73,11 @@ def options(names: Sequence[str], edges: Sequence[tuple[str, str]], rule: RuleNa
     return Options(rule or RULE.value, K.value, DAMPING.value, SEED.value, STRATEGY.value, removed, thresholds)
 
 
+def forget_choices() -> None:
+    REMOVED.reset()
+    THRESHOLDS.reset()
+
+
 def start_afresh() -> None:
     """Drop all that belonged to the last problem."""
     own: list[Field[Any]] = [TEXT, LAST_GOOD, FOCUS, MESSAGE, REMOVED, THRESHOLDS, CUT, LINE, ITERATION]

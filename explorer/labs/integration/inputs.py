@@ -1,5 +1,7 @@
 """The sidebar: which problem, by which method, and ReCoIn's options. Also the text's last good reading."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from liftlab.core.errors import LiftlabError
@@ -67,8 +69,12 @@ def problem() -> None:
             number_input("Variables", fields.SIZE, then=fields.start_afresh)
         with right:
             number_input("Draw", fields.DRAW, then=fields.start_afresh)
-    if fields.TEXT.value is not None:
-        st.button("Back to the example", icon=":material/replay:", type="tertiary", on_click=fields.start_afresh)
+    _undo_button("Back to the example", fields.TEXT.value is not None, fields.start_afresh)
+
+
+def _undo_button(label: str, changed: bool, undo: Callable[[], None]) -> None:
+    """Always in its place, so that nothing below it moves."""
+    st.button(label, icon=":material/replay:", type="tertiary", on_click=undo, disabled=not changed)
 
 
 def method() -> None:
@@ -81,9 +87,8 @@ def recoin(with_rule: bool) -> None:
     if with_rule:
         segments("Rule", fields.RULE, RULES)
     select("Edges to remove", fields.STRATEGY, STRATEGIES, then=fields.REMOVED.reset)
-    for field, label in ((fields.REMOVED, "Forget the clicked edges"), (fields.THRESHOLDS, "Put the thresholds back")):
-        if field.value != field.default:
-            st.button(label, icon=":material/replay:", type="tertiary", on_click=field.reset)
+    chosen = fields.REMOVED.value is not None or bool(fields.THRESHOLDS.value)
+    _undo_button("Forget my edges and thresholds", chosen, fields.forget_choices)
     with st.expander("Damping and seed"):
         slider("Damping", fields.DAMPING, step=0.05, help="The share of the old weights that an update keeps.")
         number_input("Seed", fields.SEED, help="For the poster's thresholds, the random tree and sampling.")

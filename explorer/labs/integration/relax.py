@@ -37,7 +37,7 @@ ALGORITHMS = {
             "    for k = 1 … K:",
             "      r ← WMI(rem) / WMI(rem ∧ ℓk) − 1",
             "      for c = 0 … C:",
-            "        θ[c] ← log(r α[σ(c)] / (1 − α[σ(c)])) − Σ θ[c′ ≠ c]",
+            "        θ[c] ← log r + logit α[σ(c)] − Σ θ[c′≠c]",
             "return rel",
         ],
     ),
