@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -46,11 +47,17 @@ _FOREIGN = {"GEXF": r"(?s:<.*<gexf)|<gexf", "DOT": r'(strict\s+)?(di)?graph\s*(\
 
 def read_graphs(file: PathLike | Source, directed: bool = False) -> list[Graph]:
     """All graphs of a file, at least one. The format is told by how the text starts, or else by the file's name."""
-    source = read_source(file)
+    source = _composed(file)
     graphs = _reader(source)(source, directed) if source.text.strip() else []
     if not any(graph.n for graph in graphs):
         raise source.error("there is no graph here: the file has no nodes")
     return graphs
+
+
+def _composed(file: PathLike | Source) -> Source:
+    """An accent may be stored with its letter or after it. Both look alike, and must name one node."""
+    source = read_source(file)
+    return replace(source, text=unicodedata.normalize("NFC", source.text))
 
 
 def _reader(source: Source) -> Reader:
@@ -123,7 +130,7 @@ def _colours(given: ColoursLike, graph: Graph) -> dict[int, str]:
         if strangers := [str(node) for node in given if str(node) not in graph.numbers]:
             raise InputError(f"the node {shown(strangers[0])} has a colour but is not in the graph")
         return {graph.numbers[str(node)]: str(colour) for node, colour in given.items()}
-    source = read_source(given)
+    source = _composed(given)
     colours: dict[int, str] = {}
     for line, (name, *colour) in rows(source, separator_of(source)):
         if name not in graph.numbers:

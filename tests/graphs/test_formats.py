@@ -282,3 +282,32 @@ def test_edges_may_come_before_their_nodes(text):
         {0: "red"},
         True,
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Zoe\u0308,Al,1250.5\nAl,Zo\u00eb,2", "```csv\nZoë,Al,1250.5\nAl,Zoë,2\n```", "Zoë;Al;1\u00a0250,5\nAl;Zoë;2"],
+)
+def test_accents_fences_and_grouped_digits(text):
+    graph = read(text)
+    assert (graph.names, graph.weights.tolist()) == (("Zoë", "Al"), [1250.5, 2])
+
+
+MATRIX = ",a,b,c,d\na,0,1,0,0\nb,1,0,1,0\nc,0,1,0,1\nd,0,0,1,0\n"
+
+
+def test_a_matrix_may_have_its_titles_in_another_case():
+    assert contents(read(MATRIX.replace("a,b,c,d", "A,B,C,D"))) == contents(read("a b\nb c\nc d"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (MATRIX + "Total,1,2,2,1", 'line 6: the matrix has no column of its own for the row "Total"'),
+        (MATRIX.replace("c,d", "c,d,Remarks"), 'line 1: the matrix has no row of its own for the column "Remarks"'),
+        (MATRIX.replace("a,0,1", "a,0,n/a"), 'line 2: the weight "n/a" is not a number'),
+    ],
+)
+def test_a_faulty_matrix_is_refused_as_a_matrix(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

@@ -66,7 +66,7 @@ def read_adjacency(source: Source, separator: str | None, sample: list[Row], dir
         return None
     (top, first), second = sample[0], sample[1].cells
     if len(sample) > len(first) + 1 or not all(is_number(cell) or not cell for cell in second[1:]):
-        return None
+        return _roughly_named(source, separator, sample, directed)
     table = [row for row in rows(source, separator) if row.line >= top]
     side = [row.cells[0] for row in table[1:]]
     titles, body = first[-len(side) :], {row.cells[0]: Row(row.line, row.cells[1:]) for row in table[1:]}
@@ -81,7 +81,26 @@ def read_adjacency(source: Source, separator: str | None, sample: list[Row], dir
     if len(first) > 4 and all(map(is_number, first)):
         cause = f"an adjacency matrix must be square, and this has {len(table)} rows of {len(first)} numbers"
         raise source.error(cause, top)
-    return None
+    return _roughly_named(source, separator, sample, directed)
+
+
+def _roughly_named(source: Source, separator: str | None, sample: list[Row], directed: bool) -> Graph | None:
+    """A wide table whose rows are mostly named after its columns is a matrix: read it, or say what is amiss."""
+    top, (corner, *titles) = sample[0]
+    folded = [title.casefold() for title in titles]
+    matched = {row.cells[0].casefold() for row in sample[1:]}.intersection(folded)
+    if len(titles) < 4 or is_number(corner) or len(matched) < max(3, len(sample) / 2):
+        return None
+    body: dict[str, Row] = {}
+    for row in rows(source, separator):
+        if row.line > top and (body.setdefault(name := row.cells[0].casefold(), row) != row or name not in folded):
+            raise source.error(f"the matrix has no column of its own for the row {shown(row.cells[0])}", row.line)
+    for title, name in zip(titles, folded, strict=True):
+        if name not in body or folded.count(name) > 1:
+            raise source.error(f"the matrix has no row of its own for the column {shown(title)}", top)
+    table = [body[name] for name in folded]
+    names = [row.cells[0] for row in table]
+    return _filled(source, separator, names, [Row(line, cells[1:]) for line, cells in table], directed)
 
 
 def _is_square(table: list[Row]) -> bool:

@@ -13,6 +13,7 @@ from liftlab.core.graphs.graph import Graph, check_size
 
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GROUPED_WITH_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d+")
+_GROUPED_WITH_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(\s\d{3})+([.,]\d+)?")
 
 
 def shown(text: str) -> str:
@@ -23,6 +24,8 @@ def shown(text: str) -> str:
 def number(text: str, decimal_comma: bool = False) -> float:
     """The finite number that a person means by `text`. Raises `ValueError` with the reason why there is none."""
     plain = text.replace("−", "-")
+    if _GROUPED_WITH_SPACES.fullmatch(plain):
+        plain, decimal_comma = "".join(plain.split()), True
     if "," in plain:
         if _GROUPED_WITH_POINTS.fullmatch(plain):
             plain = plain.replace(".", "")

@@ -98,7 +98,8 @@ def _read_named(source: Source, separator: str | None, columns: _Columns, direct
         if len(cells) > columns.width:
             cause = f"this line has {len(cells)} columns, where there is room for {columns.width}."
             advice = "Put names with spaces or commas in double quotes; for more columns, add a header that names"
-            raise source.error(f"{cause} {advice} source, target and weight", line)
+            matrix = ". An adjacency matrix has its names in the first row and column" if len(cells) > 5 else ""
+            raise source.error(f"{cause} {advice} source, target and weight{matrix}", line)
         cells += blanks
         tail, head = cells[columns.tail], cells[columns.head]
         weight = "" if columns.weight is None else cells[columns.weight]

@@ -14,6 +14,7 @@ SAMPLE = 200
 
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _QUOTED = re.compile(r'"[^"]*"')
+_FENCE = re.compile(r"```\w*\s*$")
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _SPACED_WITH_COMMAS = re.compile(r"[^\s,]+\s+[^\s,]+\s+([-+]?\d+,\d+|\{.*\})\s*$|[^,]*\s#\s")
 
@@ -67,7 +68,7 @@ def rows(source: Source, separator: str | None) -> Iterator[Row]:
             cells = [cell.strip() for cell in _cells(line, separator, source, number)]
             while cells and not cells[-1]:
                 cells.pop()
-        if cells and not (number == 1 and _DECLARATION.match(line)):
+        if cells and not (number == 1 and _DECLARATION.match(line)) and not (line[0] == "`" and _FENCE.match(line)):
             yield Row(number, cells)
 
 
