@@ -21,6 +21,8 @@ _TIE_BREAK = 1e-7
 
 def decode(model: FactorGraph, bound: float, singles: Floats, factors: Sequence[Floats] = ()) -> Ints:
     """If rounding falls short of the bound and few beliefs are fractional, search those exactly."""
+    if factors and (singles.max(axis=1) > 1 - TOLERANCE).all():  # an LP's optimum that is an assignment
+        return np.asarray(singles.argmax(axis=1))
     assignment = _rounded(model, singles, factors)
     if model.factor_count <= _SEARCHED_FACTORS and (score := model.score(assignment)) < bound - TOLERANCE:
         settled = singles.max(axis=1) > 1 - TOLERANCE

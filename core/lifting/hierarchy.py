@@ -43,24 +43,20 @@ def lift_model(model: FactorGraph, level: Level, method: Method | None, *, whole
     if level == "cycle":
         return _cycles(model, method)
     LEVEL.check(level, "This relaxation")
+    ground = ground_size(model, level)
+    if level and not whole and not model.is_binary_pairwise and ground.entries > CHECKED_IN_FULL:
+        found = lift_model(model, 0, "wl" if method == "paper" else method)
+        if _settles(found):
+            return _squeezed(replace(found, lifted=None if method else ground), 0, level, ground)
     colouring, name = colouring_for(model, level, method)
-    if level and not whole:
+    if level and not whole and model.is_binary_pairwise:
         lifted = _counted(model, level, colouring)
         if lifted is None or lifted.entries > _SMALL_LP:
-            if model.is_binary_pairwise:
-                found = _generated(model, 1, colouring, name, lifted)
-            else:
-                found = replace(lift_model(model, 0, method and "wl"), partition=name, lifted=lifted)
-            if found.level == level:
+            found = _generated(model, 1, colouring, name, lifted)
+            if level == 1:
                 return found
-            if found.status == "infeasible" or found.gap == 0:
-                return _squeezed(
-                    found,
-                    int(model.is_binary_pairwise),
-                    level,
-                    ground_size(model, level),
-                    _variable_classes(model, colouring),
-                )
+            if _settles(found):
+                return _squeezed(found, 1, level, ground)
     relaxation = relaxation_for(model, level, colouring)
     program = relaxation.program
     solution = solve(program, interior=level > 0)
@@ -69,13 +65,17 @@ def lift_model(model: FactorGraph, level: Level, method: Method | None, *, whole
     return replace(lifting, level=level, certificate=certificate)
 
 
-def _squeezed(found: Lifting, lower: int, level: int, ground: Size, classes: Ints) -> Lifting:
+def _settles(found: Lifting) -> bool:
+    return found.status == "infeasible" or found.gap == 0
+
+
+def _squeezed(found: Lifting, lower: int, level: int, ground: Size) -> Lifting:
     """An assignment is feasible at every level. If one meets the bound of a level, all higher ones have its score."""
     basis = f"an assignment that meets the dual bound from the rows of level {lower}"
-    found = replace(found, level=level, settled_at=lower, ground=ground, classes=classes)
+    found = replace(found, level=level, settled_at=lower, ground=ground)
     if not (found.beliefs and found.certificate):
         return found
-    averages = _averages(found.beliefs.assignment, classes, found.beliefs.probabilities.shape[1])
+    averages = _averages(found.beliefs.assignment, found.classes, found.beliefs.probabilities.shape[1])
     beliefs = replace(found.beliefs, probabilities=averages)
     return replace(found, beliefs=beliefs, certificate=replace(found.certificate, value=beliefs.score, basis=basis))
 

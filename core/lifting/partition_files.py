@@ -1,7 +1,10 @@
 """Partitions as users bring them: a name and a class on each line."""
 
+import csv
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -16,6 +19,9 @@ from liftlab.core.lifting.notation import find_name
 _SEPARATORS = ",;\t "
 _LINE = re.compile(r'(.+?)[,;\s]+("[^"]*"|[^,;\s"]+)')
 _HEADER = re.compile(r"class|colou?r|block|part|group|cell|cluster|orbit|label", re.IGNORECASE)
+_NAME = re.compile(r"variable|name|node|column|atom", re.IGNORECASE)
+_MISSING = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
+_TITLE_ROWS = 20
 
 Entry = tuple[str, object, int | None]
 """A name, its class, and its line."""
@@ -30,11 +36,9 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
     entries: list[Entry]
     if isinstance(given, Source):
-        entries = list(_entries(given, lambda name: _find(name, columns, nodes) is not None))
+        entries = _by_header(given) or list(_entries(given))
     else:
         entries = [(str(name), label, None) for name, label in given.items()]
-    if file and entries and _HEADER.fullmatch(str(entries[0][1])) and [e[1] for e in entries].count(entries[0][1]) == 1:
-        entries = entries[1:]  # a header, even if a variable has its name
     rows = {} if all(_find(e[0], columns, nodes) for e in entries[1:]) else _numbers(ground.program.row_names)
     first = next((at for at, entry in enumerate(entries) if _find(entry[0], columns, nodes, rows)), len(entries))
     if file and first and _HEADER.search(str(entries[first - 1][1])):
@@ -71,14 +75,31 @@ def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, o
     return [("variable", "class"), *zip(ground.program.column_names, (partition.columns + 1).tolist(), strict=True)]
 
 
-def _entries(source: Source, known: Callable[[str], bool]) -> Iterator[Entry]:
-    """Names may hold commas, so a line is cut at its last separator. A known name may start as a comment does."""
+def _by_header(source: Source) -> list[Entry]:
+    """The entries of a table whose header calls one column "variable" and one "class", or the like, in any order."""
+    lines = source.text.split("\n")
+    for start, separator in product(range(min(len(lines), _TITLE_ROWS)), ",;\t"):
+        header = [_unquoted(cell.strip()) for cell in lines[start].split(separator)]
+        names, labels = ([at for at, cell in enumerate(header) if word.fullmatch(cell)] for word in (_NAME, _HEADER))
+        if names and labels:
+            width, entries = len(header), list[Entry]()
+            for number, line in enumerate(lines[start + 1 :], start + 2):
+                cells = [cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
+                if any(cells[width:]):  # a name with commas, typed without quotes
+                    span = slice(names[0], names[0] + 1 + len(cells) - width)
+                    cells[span] = [separator.join(cells[span])]
+                if any(cells) and not (line.startswith("#") and len(cells) < width):
+                    cells += [""] * width
+                    entries.append((cells[names[0]], _label(cells[labels[0]]), number))
+            return entries
+    return []
+
+
+def _entries(source: Source) -> Iterator[Entry]:
+    """Names may hold commas, so a line is cut at its last separator."""
     for number, line in enumerate(source.text.split("\n"), 1):
-        name, _, label = line.rpartition(",")
         text = line.strip().strip(_SEPARATORS)
-        if label.isdecimal() and known(_unquoted(name)):
-            yield _unquoted(name), label, number
-        elif text and not text.startswith("#"):
+        if text and not text.startswith("#"):
             match = _LINE.fullmatch(text[:1000])
             yield (_unquoted(match[1]), _label(match[2]), number) if match else (_unquoted(text), None, number)
 
@@ -87,9 +108,10 @@ def _unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
 
 
-def _label(cell: str) -> str:
-    """A spreadsheet may write the class 3 as 3.0."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", _unquoted(cell))
+def _label(cell: str) -> str | None:
+    """None for a missing value. A spreadsheet may write the class 3 as 3.0."""
+    label = re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", _unquoted(cell)))
+    return None if _MISSING.fullmatch(label) else label
 
 
 def _numbers(names: Sequence[str]) -> dict[str, int]:

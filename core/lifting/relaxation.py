@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 
 from liftlab.core.graphs.graph import Floats, Ints
-from liftlab.core.lifting.colourings import SUMMED, Colouring, Index
+from liftlab.core.lifting.colourings import SUMMED, Colouring, FactorClasses, Index
 from liftlab.core.lifting.labels import Labels
 from liftlab.core.lifting.program import LinearProgram, Size
 from liftlab.core.lifting.regions import Faces, Regions
@@ -23,7 +24,7 @@ from liftlab.core.models.arrays import Hashes, all_states
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import classify, members
+from liftlab.core.symmetry.partition import classify, members, representatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +104,15 @@ class _Classes:
         return Index(self.keys)
 
 
+class _Reading(NamedTuple):
+    """Where the LP holds the beliefs of a group of tables: table i has the columns `columns[alike[i]]`."""
+
+    group: Factors
+    alike: Ints
+    first: Ints
+    columns: Ints
+
+
 class Relaxation:
     """The LP with one column and one row for each class that `colouring` makes among those of the regions.
 
@@ -172,29 +182,39 @@ class Relaxation:
             yield Factors(rows[:, None], model.fields[rows, : model.states[rows[0]]], np.arange(len(rows)))
         yield from model.factors
 
+    def _alike(self, group: Factors, classes: Ints | None) -> Ints:
+        """Number the tables of a group so that those with one number have the same columns, in the same order."""
+        if not isinstance(self.colouring, FactorClasses):
+            return np.arange(len(group))
+        return classify(*self.colouring.variables[group.scopes].T, *([] if classes is None else [classes]))
+
     @cached_property
-    def _readings(self) -> list[tuple[Factors, Ints, Floats | None]]:
-        """For each group of tables: the columns of each, and the matrix that turns (1, *columns) into its beliefs."""
-        readings: list[tuple[Factors, Ints, Floats | None]] = []
+    def _readings(self) -> list[_Reading]:
+        readings = []
+        of_factors = iter(self.colouring.factors if isinstance(self.colouring, FactorClasses) else ())
         for group in self.tables():
+            alike = self._alike(group, next(of_factors, None) if group.arity > 1 else None)
+            first = representatives(alike)
+            scopes = group.scopes[first]
             if self._binary:
                 subsets = [[0]] if group.arity == 1 else [[0], [1], [0, 1]]
-                columns = [self.column_of(group.scopes[:, at], np.ones((1, len(at)), np.int64)) for at in subsets]
-                readings.append((group, np.hstack(columns), _CELLS_FROM_MOMENTS[group.arity]))
+                columns = np.hstack([self.column_of(scopes[:, at], np.ones((1, len(at)), np.int64)) for at in subsets])
             else:
-                readings.append((group, self.column_of(group.scopes, all_states(group.shape)), None))
+                columns = self.column_of(scopes, all_states(group.shape))
+            readings.append(_Reading(group, alike, first, columns))
         return readings
 
     def _objective(self) -> tuple[Floats, float]:
         """A column's terms are added in increasing order, so that alike columns get exactly equal costs."""
         places, terms, offset = [], [], self.model.constant
-        for group, columns, reading in self._readings:
-            tables = np.nan_to_num(group.tables.reshape(len(group.tables), -1), neginf=0.0)
-            if reading is not None:
-                offset += float(tables[group.table_of, 0].sum())
+        for group, alike, first, columns in self._readings:
+            tables = np.nan_to_num(group.tables[group.table_of[first]].reshape(len(first), -1), neginf=0.0)
+            counts = np.bincount(alike)[:, None]
+            if self._binary:
+                offset += float((tables[:, :1] * counts).sum())
                 tables = _moment_costs(tables)
             places.append(columns.ravel())
-            terms.append(tables[group.table_of].ravel())
+            terms.append((tables * counts).ravel())
         order = np.argsort(values := np.concatenate(terms))
         return np.bincount(np.concatenate(places)[order], values[order], len(self.columns.keys)).astype(float), offset
 
@@ -215,12 +235,15 @@ class Relaxation:
     def beliefs(self, values: Floats) -> tuple[Floats, list[Floats]]:
         """A solution as ground beliefs: a row for each variable, and for each group a flat table for each factor."""
         singles, factors = np.zeros(self.model.unary.shape), []
-        for group, columns, reading in self._readings:
-            tables = values[columns] if reading is None else reading[0] + values[columns] @ reading[1:]
+        for group, alike, _, columns in self._readings:
+            tables = values[columns]
+            if self._binary:
+                cells = _CELLS_FROM_MOMENTS[group.arity]
+                tables = cells[0] + tables @ cells[1:]
             if group.arity == 1:
-                singles[group.scopes[:, 0], : group.shape[0]] = tables.clip(0, 1)
+                singles[group.scopes[:, 0], : group.shape[0]] = tables.clip(0, 1)[alike]
             else:
-                factors.append(tables.clip(0, 1))
+                factors.append(tables.clip(0, 1)[alike])
         return singles + 0.0, factors
 
 

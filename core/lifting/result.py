@@ -38,7 +38,7 @@ class Lifting:
     """How the classes were found, such as "2-WL"."""
     ground: Size
     lifted: Size | None
-    """None if the rows were generated, and there are too many classes to count them all."""
+    """None if the answer did not need the whole LP, and its classes are too many to count."""
     used: Size
     """The part of the lifted LP that the solver was given."""
     classes: Ints

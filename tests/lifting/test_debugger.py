@@ -61,6 +61,7 @@ def test_one_level_too_low_on_smokers():
     "text",
     [
         "a 1\nb 2\nc 1",
+        "Class,Belief,Variable\n1,0.5,a\n2,0.5,b\n１,0.5,c\n",
         "My classes\n\nvariable;class;\na;x;\nc;x;\n",
         'column,class\nμ[a],1\nμ[c],1.0\n"μ[a,b]",2\nmu[b, c],2\n',
     ],
@@ -84,6 +85,7 @@ def test_a_witness_names_two_merged_variables_or_rows():
         ("z,1\na,1", "line 1: z is no variable"),
         ("a,1\na,2", "line 2: a was put"),
         ("a,1\nb", "no class"),
+        ("name,class\na,n/a\nb,n/a", "line 2: a has no class"),
         ("", "no var"),
     ],
 )

@@ -168,3 +168,10 @@ def test_k5_needs_level_three():
     assert [lift(ising(graph, -1), level=level).objective for level in range(4)] == pytest.approx(
         [10, 10 / 3, 10 / 3, 2]
     )
+
+
+def test_a_tight_level_zero_settles_a_large_level_with_larger_factors():
+    model = smokers(named_graph("frucht"), three_atom=True)
+    found = lift(model, level=2)
+    assert found.certified and found.settled_at == 0 and found.ground.variables > 10**8
+    assert found.objective == pytest.approx(lift(model, level="exact").objective)

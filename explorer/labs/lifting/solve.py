@@ -79,6 +79,8 @@ def _tiles(answer: Answer) -> list[Tile]:
 def _remarks(answer: Answer) -> None:
     for sentence in answer.notes:
         note(sentence, "quiet" if answer.certified_by else "warning")
+    if answer.lifted is None:
+        note("The whole lifted LP was not needed, and is too large to count at once.", "quiet")
     if answer.certified_by:
         rounds = f" Rows were added in {counted(len(answer.bounds) - 1, 'round')}." if len(answer.bounds) > 1 else ""
         note(f"The certificate rests on {answer.certified_by}.{rounds}", "quiet")
