@@ -1,10 +1,12 @@
 """Parse the command line, then start the app or run the subcommand and print its answer or its refusal."""
 
 import argparse
+import io
 import json
 import os
 import signal
 import sys
+from typing import cast
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.limits import LIMITS
@@ -65,6 +67,7 @@ def _answer(options: argparse.Namespace) -> None:
 def main() -> int:
     # Python's own handler would wait for a compiled loop or a solver to return. Workers leave with their parent.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     options = _parser().parse_args()
     try:
         (_answer if options.command else _serve)(options)

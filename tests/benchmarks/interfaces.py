@@ -73,7 +73,7 @@ def _pyvis():
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     settings = {"server.port": port, "server.address": "127.0.0.1", "server.headless": True}
-    settings |= {"browser.gatherUsageStats": False, "runner.postScriptGC": False}
+    settings |= {"browser.gatherUsageStats": False, "runner.postScriptGC": False, "logger.level": "warning"}
     command = [sys.executable, "-m", "streamlit", "run", Path(__file__).with_name("pyvis_app.py")]
     flags = [f"--{name}={value}" for name, value in settings.items()]
     with subprocess.Popen([*command, *flags], stdout=subprocess.DEVNULL) as process:

@@ -13,7 +13,7 @@ step = st.session_state.step = st.session_state.get("step", 0) + st.button("Forw
 network = Network(cdn_resources="in_line")
 network.toggle_physics(False)
 for y, x in grid:
-    network.add_node(f"{y},{x}", x=80 * x, y=80 * y, group=min(x, y, step))
+    network.add_node(f"{y},{x}", x=80 * x, y=80 * y, group=(x + y + step) % 5)
 network.add_edges([("{},{}".format(*a), "{},{}".format(*b)) for a, b in grid.edges])
 page = re.sub(r'<(link|script)\s+(href|src)="https://[^>]*>(</script>)?', "", network.generate_html())
 st.iframe(page.replace("</body>", REPORT), height=620)

@@ -10,8 +10,10 @@ _ARM = """([kind, busy]) => {
     channel.port1.onmessage = () => done(performance.now());
     channel.port2.postMessage(0);
   }));
-  const next = (...names) => new Promise((done) => names.forEach((name) => addEventListener(name, done, { capture: true, once: true })));
-  window.measured = (async () => {
+  const once = { capture: true, once: true };
+  const next = (...names) => new Promise((done) => names.forEach((name) => addEventListener(name, done, once)));
+  window.measured = null;
+  (async () => {
     const { timeStamp } = await next("click", "keydown", "input");
     if (kind === "peer") while ((await next("message")).data !== "drawn");
     let end = await painted();
@@ -21,7 +23,7 @@ _ARM = """([kind, busy]) => {
       if (is || was) end = now;
       [was, started] = [is, started || is];
     }
-    return (end - timeStamp) / 1000;
+    window.measured = (end - timeStamp) / 1000;
   })();
 }"""
 
@@ -30,4 +32,4 @@ def seconds(page, action, kind="page"):
     """`kind` is "page" for an answer from the server, "step" for one from the browser, or "peer" for pyvis_app."""
     page.evaluate(_ARM, [kind, BUSY])
     action()
-    return page.evaluate("window.measured")
+    return page.wait_for_function("window.measured", polling=200, timeout=120_000).json_value()

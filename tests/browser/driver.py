@@ -116,9 +116,8 @@ class Visitor:
 
     def click(self, label):
         """Click the button, segment, toggle, link or expander with exactly this text or label."""
-        self.page.get_by_text(label, exact=True).or_(self.page.get_by_label(label, exact=True)).locator(
-            "visible=true"
-        ).first.click()
+        labelled = self.page.get_by_label(label, exact=True).and_(self.page.locator(":not(input)"))
+        self.page.get_by_text(label, exact=True).or_(labelled).locator("visible=true").first.click()
         return self.settle()
 
     def select(self, label, option):

@@ -41,6 +41,12 @@ def test_a_missing_file_is_refused_in_one_line(command, tmp_path):
     assert done.stderr == "liftlab: nothing.txt: cannot be read: No such file or directory\n"
 
 
+def test_a_report_reaches_a_terminal_that_lacks_its_characters(tmp_path):
+    (tmp_path / "g.edges").write_text("Łódź θ\n", "utf-8")
+    done = liftlab("refine", "g.edges", cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert (done.returncode, "\\u03b8" in done.stdout) == (0, True)
+
+
 def test_a_limit_is_changed_before_or_after_the_subcommand(tmp_path):
     (tmp_path / "g.edges").write_text("a b\nb c\n")
     for arguments in (["--limit", "nodes=2", "refine", "g.edges"], ["refine", "g.edges", "--limit", "nodes=2"]):
