@@ -36,7 +36,7 @@ def show(spec: GraphSpec, k: int) -> None:
         tiles([Tile("Orbits", orbits), Tile("Group order", found.order), Tile("WL reaches them at", reached)])
         rows = Axis(names=[f"{level}: {count:,}" for level, count in zip(levels, found.counts, strict=True)])
         columns = Axis("nodes", found.band_names)
-        title = "Classes split on the way to the orbits"
+        title = "How the classes split"
         heatmap(
             "hierarchy",
             [found.bands],

@@ -13,7 +13,9 @@ from liftlab.explorer.views.graph import Frame, Scene, graph_view
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
-LABELLED_ARCS = 70
+LABELLED_ARCS = 36
+"""With more arcs, only those that leave the lit class carry their counts."""
+ROOMY_CLASSES = 8
 
 
 def show(spec: GraphSpec, k: int) -> None:
@@ -48,6 +50,9 @@ def _scene(found: classes.QuotientView) -> Scene:
     leaving = [place for place, arc in enumerate(found.arcs) if lit and arc.tail == numbers[lit[0]]]
     labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
     largest = max(row.size for row in found.classes)
+    roomy = len(numbers) <= ROOMY_CLASSES
+    sizes = [counted(row.size, "node") if roomy else f"×{row.size:,}" * (row.size > 1) for row in found.classes]
+    shown = set(range(len(labels)) if len(labels) <= LABELLED_ARCS else leaving)
     return Scene(
         [f"class {number + 1}" for number in numbers],
         drawing.graph.edges,
@@ -55,9 +60,9 @@ def _scene(found: classes.QuotientView) -> Scene:
         drawing.layout,
         [Frame(numbers, lit=[*lit, *drawing.graph.edges[leaving, 1].tolist()], lit_edges=leaving, ringed=lit)],
         directed=True,
-        sizes=[0.8 + 0.5 * (row.size / largest) ** 0.5 for row in found.classes],
-        edge_labels=labels if len(labels) <= LABELLED_ARCS else (),
+        sizes=[(0.8 + 0.4 * (row.size / largest) ** 0.5) * (1 if roomy else 0.65) for row in found.classes],
+        edge_labels=[label if place in shown else "" for place, label in enumerate(labels)],
         edge_tips=labels,
         tips=[f"{counted(row.size, 'node')}: {row.members}" for row in found.classes],
-        labels=[counted(row.size, "node") if row.size > 1 or len(numbers) < 20 else "" for row in found.classes],
+        labels=sizes,
     )

@@ -100,11 +100,8 @@ def _frame(found: tuples.Slice, matrix: Ints, nodes: Ints, cell: tuple[int, int]
     if cell is None:
         return Frame(nodes, ringed=found.pins)
     pairs = np.argwhere(matrix == matrix[cell])
-    mirrored = matrix[cell] == matrix[cell[::-1]]
-    arcs = [(u, v, int(matrix[cell])) for u, v in pairs[: 2 * ARCS_DRAWN].tolist() if u < v or (u > v and not mirrored)]
-    return Frame(
-        nodes, lit=np.union1d(pairs, found.pins).astype(int), ringed=found.pins or cell, links=arcs[:ARCS_DRAWN]
-    )
+    arcs = [(u, v, int(matrix[cell])) for u, v in pairs[:ARCS_DRAWN].tolist() if u != v]
+    return Frame(nodes, lit=np.union1d(pairs, found.pins).astype(int), ringed=found.pins or cell, links=arcs)
 
 
 def _captions(found: tuples.Slice, k: int, cell: tuple[int, int] | None) -> list[str]:

@@ -52,14 +52,17 @@ def show(spec: GraphSpec, k: int) -> None:
             else [f"Class with g {_PLACES.get(place, f'at {place + 1}')}" for place in range(k)]
         )
         links = any(count.link for count in reason.counts)
-        header = [
-            *kinds,
-            *["Link"] * links,
-            *(f"{word} {name}" for word in ("Count for", "Which, for") for name in names),
-        ]
+        header = [*kinds, *["Link"] * links, f"Count for {names[0]}", "Which", f"Count for {names[1]}", "Which"]
         rows = [
-            (*map(Swatch, count.classes), *[count.link or "edge"] * links, len(count.first), len(count.second), *nodes)
-            for count, *nodes in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
+            (
+                *map(Swatch, each.classes),
+                *[each.link or "edge"] * links,
+                len(each.first),
+                ours,
+                len(each.second),
+                theirs,
+            )
+            for each, ours, theirs in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
         ]
         table("why", header, rows, selected=[row], on_row=COUNT.set, height=0.36)
 
