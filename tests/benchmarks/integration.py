@@ -90,6 +90,13 @@ def within(relative, absolute):
     return agree
 
 
+def no_worse(stored, first, second):
+    """Two estimates need not be equal. Ours must be near the exact answer, or at least as near as theirs."""
+    exact = ours(stored, "exact")[1:]
+    mine, other = (max(abs(a - b) for a, b in zip(each, exact, strict=True)) for each in (first, second))
+    return mine <= max(other, 0.01)
+
+
 def races(peers, seed):
     def problem(shape, size):
         if "wmi-cases" in peers and (file := peers["wmi-cases"] / f"wmi-{shape}-{size}.json").exists():
@@ -114,7 +121,7 @@ def races(peers, seed):
     for size, literals in ((4, 2), (6, 2), (8, 2), (6, 4)):
         stored = problem("cycle", size)
         stored["queries"] = [f"(<= (var real x{index}) (const real 0.25))" for index in range(size)]
-        rival = against("recoin", "the authors' code", stored, 100, within(0, 0.1), literals)
+        rival = against("recoin", "the authors' code", stored, 100, partial(no_worse, stored), literals)
         yield Race("ReCoIn", f"cycle of {size}, K = {literals}", partial(ours, stored, "recoin", literals), **rival)
     for shape, size, method in (
         ("ladder", 30, "exact"),

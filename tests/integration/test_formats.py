@@ -108,8 +108,9 @@ def test_errors_have_their_place(line, column, cause):
         ("(" * 30_000 + "x < 1" + ")" * 30_000, "formula-depth"),
         ("not " * 30_000 + "x < 1", "formula-depth"),
         (" + ".join(f"abs(x - {index})" for index in range(40)) + " < 9", "formula-size"),
+        ("x < 1\n" * 40_000, "formula-size"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits(line, limit, monkeypatch):
     monkeypatch.setenv("LIFTLAB_LIMIT_FORMULA_SIZE", "100000")

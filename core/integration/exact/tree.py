@@ -26,6 +26,15 @@ class _Products:
         self.whole: Piecewise = self.halves[0].whole * self.halves[1].whole if self.halves else functions[0]
         self._outside: dict[bool, Piecewise] = {}
 
+    def replaced(self, index: int, function: Piecewise) -> Piecewise:
+        """The product with another function in this place."""
+        if not self.halves:
+            return function
+        second = index >= self.halves[0].size
+        return (
+            self.halves[second].replaced(index - second * self.halves[0].size, function) * self.halves[not second].whole
+        )
+
     def without(self, index: int, outside: Piecewise) -> Piecewise:
         """The product of the others with `outside`, which must be the same in every call."""
         if not self.halves:
@@ -83,16 +92,22 @@ class TreeSolver:
         return len(scope) == 1 or (len(scope) == 2 and scope[1] in self.model.neighbours[scope[0]])
 
     def probability(self, query: Factor) -> fmpq:
-        """Of a formula on one variable, or on the ends of one edge. The lower one sends its message again."""
+        """Of a formula on one variable, or on the ends of one edge.
+
+        The messages from there to the root are sent again. Those away from the root would be far larger.
+        """
         child = next((name for name in query.scope if self.parents[name] in query.scope), query.scope[0])
-        parent, incoming = self.parents[child], self._below[child].whole
+        path, incoming, scale = path_up(self.parents, child), self._below[child].whole, ONE
         if len(query.scope) == 1:
             incoming *= self._unary(child, [query])
-        if parent is None:
-            return incoming.integral / self._totals[child]
-        edge = self._edge(child, parent)
-        message = self._transfer(edge * edge.space.function(query.lowered) if query.scope[1:] else edge, incoming)
-        return (message * self._beside(child, parent)).integral / self._scales[child, parent] / self._totals[parent]
+        for sender, receiver in pairwise(path):
+            edge = self._edge(sender, receiver)
+            if sender == child and len(query.scope) == 2:
+                edge *= edge.space.function(query.lowered)
+            part, message = self._transfer(edge, incoming).primitive_part()
+            scale *= part / self._scales[sender, receiver]
+            incoming = self._below[receiver].replaced(1 + self._children[receiver].index(sender), message)
+        return scale * incoming.integral / self._totals[path[-1]]
 
     def _unary(self, name: str, factors: Iterable[Factor]) -> Piecewise:
         span = self.model.box[name]

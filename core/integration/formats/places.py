@@ -1,10 +1,21 @@
-"""Give a reader's refusals their file and place."""
+"""What the readers share: a check of size, and a file and place for their refusals."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
+from liftlab.core.limits import FORMULA_SIZE
+
+
+def check_size(source: Source, token: re.Pattern[str], per_subterm: int) -> None:
+    """Refuse a text with too many tokens before it is parsed, which takes far longer than counting them."""
+    most = (FORMULA_SIZE.value + 1) * per_subterm
+    if len(source.text) >= most:
+        count = sum(1 for _ in islice(token.finditer(source.text), most))
+        FORMULA_SIZE.check(count // per_subterm, "The start of the problem alone")
 
 
 @contextmanager

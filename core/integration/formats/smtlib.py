@@ -25,7 +25,7 @@ from liftlab.core.integration.expressions import (
     unwind,
     variable,
 )
-from liftlab.core.integration.formats.places import located
+from liftlab.core.integration.formats.places import check_size, located
 from liftlab.core.integration.problem import Problem, Role, Statement
 from liftlab.core.integration.rationals import DECIMAL, parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
@@ -56,6 +56,7 @@ class _Macro(NamedTuple):
 
 def read_smtlib(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
     """Read a problem or, given the `known` variables of one, a part of it whose assertions have this role."""
+    check_size(source, _TOKEN, 2)
     reader = _Reader(source, known or {}, role)
     with located(source, lambda: reader.at):
         for form in reader.forms():
@@ -78,7 +79,6 @@ class _Reader:
         for count, match in enumerate(_TOKEN.finditer(self.source.text)):
             word, self.at = match[0], match.start()
             if count % 1024 == 0:
-                FORMULA_SIZE.check(count // 2, "The problem")
                 FORMULA_DEPTH.check(len(stack), "The formula")
             if word == "(":
                 stack.append(_Form(self.at, None, []))

@@ -1,6 +1,7 @@
 """Read the editor's syntax, which docs/formulas.md describes."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache, reduce
 from importlib.resources import files
@@ -23,11 +24,12 @@ from liftlab.core.integration.expressions import (
     unwind,
     variable,
 )
-from liftlab.core.integration.formats.places import located
+from liftlab.core.integration.formats.places import check_size, located
 from liftlab.core.integration.problem import Problem, Role, Statement
 from liftlab.core.integration.rationals import parse_decimal
-from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
+from liftlab.core.limits import FORMULA_DEPTH
 
+_ROUGH_TOKEN = re.compile(r"#.*|[\w.]+|\S")
 _OPERATORS = {"IFF": "<->", "IMPLIES": "->", "XOR": "xor", "POWER": "^", "NOT": "not", "MINUS": "-", "PLUS": "+"}
 _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _CONNECTIVES = {"&": "AND", "∧": "AND", "|": "OR", "∨": "OR", "~": "NOT", "!": "NOT", "¬": "NOT"}
@@ -53,7 +55,6 @@ class _Lines(PostLex):
             elif token == "\n" and (opened or last.type in _CONTINUES):
                 continue
             if count % 1024 == 0:
-                FORMULA_SIZE.check(count, "The problem")
                 FORMULA_DEPTH.check(len(opened), "The formula")
             last = token
             yield token
@@ -70,6 +71,7 @@ def _parser() -> Lark:
 
 def read_text(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
     """Read a problem or, given the `known` variables of one, a part of it whose plain lines have this role."""
+    check_size(source, _ROUGH_TOKEN, 1)
     with located(source):
         try:
             tree = _parser().parse(source.text)
