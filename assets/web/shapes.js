@@ -35,7 +35,7 @@ export function paint(context, shapes, scale) {
       if (shape.upright) context.rotate(-Math.PI / 2);
       if (shape.halo) {
         use("strokeStyle", shape.halo);
-        use("lineWidth", 3);
+        use("lineWidth", 5);
         context.strokeText(shape.text, x, y + shape.size * 0.06);
       }
       context.fillText(shape.text, x, y + shape.size * 0.06);
@@ -72,7 +72,7 @@ function svgShape(shape) {
   if (shape.text !== undefined) {
     const anchor = { left: "start", right: "end" }[shape.align] ?? "middle";
     const turn = shape.upright ? ` transform="rotate(-90 ${x} ${y})"` : "";
-    const halo = shape.halo ? ` stroke="${shape.halo}" stroke-width="3" paint-order="stroke"` : "";
+    const halo = shape.halo ? ` stroke="${shape.halo}" stroke-width="5" paint-order="stroke"` : "";
     const look = `font-size="${short(shape.size)}" font-weight="${shape.bold ? 600 : 400}" fill="${shape.fill}"${halo}`;
     return `<text x="${x}" y="${y}" dy="0.34em" text-anchor="${anchor}" ${look}${turn}>${escapeMarkup(shape.text)}</text>`;
   }

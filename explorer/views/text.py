@@ -14,9 +14,11 @@ from liftlab.core.progress import Progress
 
 Tone = Literal["plain", "quiet", "heading", "good", "warning", "error"]
 
+LONG_VALUE = 13
 GLOSSARY: dict[str, str] = tomllib.loads((files("liftlab.assets") / "glossary.toml").read_text("utf-8"))
 _TERMS = "|".join(f"(?:{re.escape(term[0])}|{re.escape(term[0].upper())}){re.escape(term[1:])}" for term in GLOSSARY)
 _TERM = re.compile(rf"(?<![\w-])({_TERMS})s?(?![\w-])")
+_UNBROKEN = re.compile(r"\b\w-WL\b(?![^<]*>)")  # outside tags
 
 
 def explained(text: str) -> str:
@@ -30,7 +32,7 @@ def explained(text: str) -> str:
         seen.add(meaning)
         return f'<dfn tabindex="0" data-meaning="{escape(meaning)}">{match[0]}</dfn>'
 
-    return _TERM.sub(mark, escape(text, quote=False))
+    return _UNBROKEN.sub(r"<nobr>\g<0></nobr>", _TERM.sub(mark, escape(text, quote=False)))
 
 
 def note(text: str, tone: Tone = "plain") -> None:
@@ -60,11 +62,16 @@ class Tile:
     detail: str = ""
 
 
+def _headline(text: str) -> str:
+    """A long value is set smaller, and a fraction breaks at its slash."""
+    return f'<b class="{"ll-long" * (len(text) > LONG_VALUE)}">{escape(text).replace("/", "/<wbr>")}</b>'
+
+
 def tiles(items: Sequence[Tile]) -> None:
     """A row of headline numbers."""
     cells = (
         f'<div class="ll-tile" data-label="{escape(tile.label)}"><span>{explained(tile.label)}</span>'
-        f"<b>{escape(number(tile.value))}</b><small>{escape(tile.detail)}</small></div>"
+        f"{_headline(number(tile.value))}<small>{escape(tile.detail)}</small></div>"
         for tile in items
     )
     st.html(f'<div class="ll-tiles">{"".join(cells)}</div>')

@@ -62,10 +62,10 @@ def browsing():
 class Visitor:
     """One browser context. Every action waits until the page has answered. `page` is Playwright's."""
 
-    def __init__(self, browser, address, size=(1366, 768), theme="light"):
+    def __init__(self, browser, address, size=(1366, 768), theme="light", scale=1):
         viewport = {"width": size[0], "height": size[1]}
         self.address = address
-        self.context = browser.new_context(viewport=viewport, color_scheme=theme)
+        self.context = browser.new_context(viewport=viewport, color_scheme=theme, device_scale_factor=scale)
         self.context.set_default_timeout(60_000)
         self.page = self.context.new_page()
         self.faults = []
