@@ -19,7 +19,7 @@ function trace(series, place, theme) {
   const labelled = series.text.length > 0;
   const common = {
     name: literal(series.name), x: series.x.map(literal), y: series.y, showlegend: series.legend,
-    text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color }, cliponaxis: false,
+    text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color: series.classes.length ? series.classes.map(classColour) : color }, cliponaxis: false,
     error_y: { visible: series.error.length > 0, array: series.error, color, thickness: 1.2, width: 2 },
   };
   const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none" } : {
@@ -57,6 +57,7 @@ function axis(data, name, theme) {
     title: { text: literal(title), standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
     gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
     automargin: true, fixedrange: true, exponentformat: tiny ? "power" : "SI", minexponent: 4, minorloglabels: tiny ? "none" : "complete",
+    ...(log && !tiny && Math.max(...values) < 300 * Math.min(...values.filter((value) => value > 0)) && { dtick: "D2" }),
     ...(few && !log && { dtick: 1 }),
     ...(data.frames.length && fixedRange(all, name, log)),
   };

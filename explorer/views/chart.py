@@ -6,7 +6,7 @@ from typing import Literal
 
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.component import channel, mount
-from liftlab.explorer.views.graph import Reals
+from liftlab.explorer.views.graph import Indices, Reals
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Series:
     kind: Literal["line", "line+points", "points", "steps", "area", "bars"] = "line"
     colour: int | None = None
     """A class of the palette, or -1 for grey. By default, the series' place in its list."""
+    classes: Indices = ()
+    """A class for each bar, in place of `colour`."""
     dashed: bool = False
     text: Sequence[str] = ()
     """A label for each point or bar."""
