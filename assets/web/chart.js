@@ -6,6 +6,7 @@ import { frameAt } from "./steps.js";
 // Plotly reads these three entities in text, and takes anything in angle brackets for markup. "$…$" needs MathJax, which is never loaded.
 const literal = (text) => (typeof text === "string" ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text);
 const MODES = { line: "lines", "line+points": "lines+markers", points: "markers", steps: "lines", area: "lines" };
+const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const CONFIG = { displayModeBar: false, showTips: false, showAxisDragHandles: false, scrollZoom: false };
 
 function merged(base, extra) {
@@ -51,13 +52,14 @@ function axis(data, name, theme) {
   const all = [...data.series, ...data.frames.flat()];
   const values = all.flatMap((series) => series[name]);
   const named = values.some((value) => typeof value === "string");
-  const tiny = log && values.some((value) => value > 0 && value < 1e-3);
+  const least = values.reduce((low, value) => (value > 0 ? Math.min(low, value) : low), Infinity);
+  const tiny = log && least < 1e-3;
   const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => series.kind !== "area");
   return {
     title: { text: literal(title), standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
     gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
     automargin: true, fixedrange: true, exponentformat: tiny ? "power" : "SI", minexponent: 4, minorloglabels: tiny ? "none" : "complete",
-    ...(log && !tiny && Math.max(...values) < 300 * Math.min(...values.filter((value) => value > 0)) && { dtick: "D2" }),
+    ...(log && !tiny && values.every((value) => value < 300 * least) && { dtick: "D2" }),
     ...(few && !log && { dtick: 1 }),
     ...(data.frames.length && fixedRange(all, name, log)),
   };
@@ -83,8 +85,10 @@ export default async function chart(root, link) {
   const cursor = element("div", { class: "ll-cursor", hidden: "" });
   let data, step, drawn, listening;
 
+  const shown = () => [...data.series, ...(frameAt(data.frames, step) ?? [])];
+  const tracesOf = (theme) => shown().map((series, place) => trace(series, place, theme));
   const figure = (theme) => {
-    const traces = [...data.series, ...(frameAt(data.frames, step) ?? [])].map((series, place) => trace(series, place, theme));
+    const traces = tracesOf(theme);
     return { data: traces, layout: layout(data, traces, theme, root), config: CONFIG };
   };
 
@@ -113,10 +117,25 @@ export default async function chart(root, link) {
     listening ??= plot.on("plotly_click", ({ points: [point] }) => link.send("point", point.curveNumber, point.pointNumber));
   }
 
+  /** Whether the frame needs the same axes and legend as the one that is drawn. */
+  function fits(frame) {
+    if (!data.frames.includes(drawn)) return false;
+    const loose = ["x", "y"].filter((name) => plot._fullLayout[`${name}axis`]?.autorange !== false);
+    const outline = (each) => JSON.stringify(each.map((series) => [series.legend && series.name, series.kind, loose.map((name) => series[name])]));
+    return outline(frame) === outline(drawn);
+  }
+
+  /** Move only the frame's traces, which takes a fraction of the time of a whole redraw. */
+  function redrawFrame() {
+    const traces = frameAt(data.frames, step).map((_, place) => data.series.length + place);
+    const all = tracesOf(link.theme);
+    Plotly.animate(plot, { data: traces.map((place) => all[place]), traces }, AT_ONCE).catch(() => {}); // overtaken by the next
+  }
+
   function show(position) {
     step = position;
     const frame = frameAt(data.frames, step) ?? data;
-    if (frame !== drawn) draw();
+    if (frame !== drawn) (fits(frame) ? redrawFrame : draw)();
     drawn = frame;
     put(cursor, frameAt(data.cursor, step));
   }
@@ -143,8 +162,7 @@ export default async function chart(root, link) {
     inspect() {
       const { xaxis, yaxis } = plot._fullLayout;
       const pixels = ({ x, y }) => x.map((value, at) => [xaxis._offset + xaxis.d2p(value), yaxis._offset + yaxis.d2p(y[at])]);
-      const series = [...data.series, ...(frameAt(data.frames, step) ?? [])];
-      return { series: series.map(({ name, x, y }, at) => ({ name, x, y, points: pixels(plot.data[at]) })), handles: data.lines };
+      return { series: shown().map(({ name, x }, at) => ({ name, x, y: plot.data[at].y, points: pixels(plot.data[at]) })), handles: data.lines };
     },
   };
 }
