@@ -33,8 +33,9 @@ def region(model: Model, x: str, y: str) -> Region:
     others = {name: np.array(0.5) for factor in factors for name in factor.scope if name not in (x, y)}
     if others and (inside := next(accepted(model, 20_000, seed=0), None)):
         others = {name: np.array(inside[name][0]) for name in others}
-    points = {**others, x: grid, y: grid[:, None]}
+    rows = grid + 0.01 / PIXELS  # so that no diagonal runs through the pixels' centres, where rounding would fray it
+    points = {**others, x: grid, y: rows[:, None]}
     allowed = numeric.product([factor for factor in factors if factor.role != "weight"], points)
     weights = np.where(allowed, numeric.product(factors, points), np.nan)
     at = {name: float(numeric.position(name, value)) for name, value in others.items()}
-    return Region(numeric.position(x, grid), numeric.position(y, grid), weights, at)
+    return Region(numeric.position(x, grid), numeric.position(y, rows), weights, at)

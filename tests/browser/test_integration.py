@@ -17,7 +17,7 @@ def open_lab(visitor, **values):
 
 
 def rows(visitor, key, tone=None):
-    return [row["text"] for row in visitor.inspect(key)["rows"] if tone in (None, row["tone"])]
+    return [row["text"].replace("\xa0", " ") for row in visitor.inspect(key)["rows"] if tone in (None, row["tone"])]
 
 
 def series(visitor, key):

@@ -125,7 +125,7 @@ def test_messages_as_formulas_and_curves():
     told = story(model_of("real x, y in [0, 2]\ny < x\nweight x"), Budget())
     sent = {message.sender: message for message in told.messages}
     assert (told.inward, str(told.z)) == (1, "8/3")
-    assert sent["x"].formula == [("0 < y < 2", "(−y² + 4) / 2")]
+    assert sent["x"].formula == [("0 < y < 2", "(−y² +\xa04) / 2")]
     assert sent["y"].formula == [("0 < x < 2", "x")]
     at, value = sent["x"].curve
     assert value == pytest.approx(1 - at**2 / 4)
@@ -136,7 +136,7 @@ def test_an_elimination_is_written_as_guarded_polynomials():
     (first, *_), point = told.messages, {"y": 0.7, "z": 0.6}
 
     def value(text):
-        return eval(re.sub(r"(\w) (?=[yz])", r"\1*", text.replace("−", "-")), point)
+        return eval(re.sub(r"(\w) (?=[yz])", r"\1*", text.replace("−", "-").replace("\xa0", " ")), point)
 
     assert (first.sender, first.receivers, told.on_tree) == ("x", ("y", "z"), False)
     assert sum(value(term) for where, term in first.formula if where == "everywhere" or value(where)) == pytest.approx(

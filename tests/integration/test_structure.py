@@ -59,7 +59,7 @@ def test_an_edges_region_is_shaded_by_weight():
     model = model_of("real x, y, z in [0, 2]\ny < x - 0.001\nz < y\nweight x * y")
     found = region(model, "x", "y")
     x, y = np.meshgrid(found.x, found.y)
-    assert found.weights == pytest.approx(np.where(y < x, x * y, np.nan), nan_ok=True)
+    assert found.weights == pytest.approx(np.where(y < x - 0.001, x * y, np.nan), nan_ok=True)
     assert [factor.line for factor in behind(model, ("x", "y"))] == [2]
 
 

@@ -132,7 +132,8 @@ def _sum(terms: Iterable[tuple[fmpq, str]]) -> str:
                 return
             size = "" if unknown and abs(coefficient) == ONE else _number(abs(coefficient))
             signs = (" + ", " − ") if place else ("", "−")
-            yield signs[coefficient < ZERO] + f"{size} {unknown}".strip()
+            term = signs[coefficient < ZERO].lstrip() + f"{size} {unknown}".strip()
+            yield " " * (place > 0) + term.replace(" ", "\N{NO-BREAK SPACE}")
 
     return "".join(words()) or "0"
 

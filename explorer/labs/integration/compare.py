@@ -98,7 +98,8 @@ def _marginals(found: Contest, name: str, is_boolean: bool) -> None:
         series.append(
             replace(density(label, estimate.marginals[name], is_boolean, COLOURS[label]), dashed=label == NONE)
         )
-    chart("marginals", series, title=f"Marginal of {name}", height=0.62, layout={"legend": {"font": {"size": 11}}})
+    layout = {"margin": {"t": 30}, "legend": {"y": -0.12, "yanchor": "top", "font": {"size": 11}}}
+    chart("marginals", series, title=f"Marginal of {name}", height=0.62, layout=layout)
 
 
 def _table(found: Contest) -> None:

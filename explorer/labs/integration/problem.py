@@ -22,7 +22,7 @@ from liftlab.explorer.views.text import Tile, note, number, tiles
 
 LANGUAGE = Language(keywords=(*KEYWORDS, "abs", "min", "max", "ite"))
 HINT = "One constraint a line. A line may also start with real, bool, weight, given or query."
-QUERY_TILES = 2
+QUERY_TILES = 3
 LONGEST_FRACTION = 26
 GRAPH, DETAIL = 0.5, 0.45
 """Shares of the stage."""
@@ -30,8 +30,9 @@ GRAPH, DETAIL = 0.5, 0.45
 
 def show() -> None:
     """The editor is drawn whatever becomes of the rest, and before the answer, which may take a while."""
+    top = st.container()
     left, right = st.columns([4, 5])
-    top, middle, bottom = (right.container() for _ in range(3))
+    middle, bottom = right.container(), right.container()
     error, shown, conflict, lit = None, None, Clauses(), Clauses()
     with middle, refusals():
         error = text_error()
@@ -52,7 +53,7 @@ def show() -> None:
             error=error,
             lit_lines=[clause.line for _, clause in conflict or lit if clause.line and not error],
             hint=HINT,
-            height=1.13,
+            height=GRAPH + DETAIL + 0.018,
         )
     if shown:
         _answer(shown, conflict, top, bottom)
