@@ -10,7 +10,7 @@ import numpy as np
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting import symmetries
-from liftlab.core.lifting.colourings import SUMMED, Colouring
+from liftlab.core.lifting.colourings import SUMMED, Colouring, Pairs
 from liftlab.core.lifting.equitable import complete
 from liftlab.core.lifting.folding import Partition, refined_partition
 from liftlab.core.lifting.labels import ABSENT, Labels
@@ -25,7 +25,6 @@ from liftlab.core.models.model import FactorGraph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.partition import classify
 from liftlab.core.symmetry.structure import Structure
-from liftlab.core.symmetry.weisfeiler_leman import check_tuples
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,16 +39,15 @@ class Tuples:
     directed: bool = False
     """Whether the order of a column's nodes matters."""
 
-    def pairs(self, colours: Ints | None = None) -> Ints:
-        """The colours of ordered pairs, 0 for no link. The diagonal has `colours`, by default the nodes' own."""
-        if isinstance(self.origin, FactorGraph):
-            matrix = symmetries.pair_colours(self.origin, symmetries.own_colours(self.origin))
-        else:
-            check_tuples(self.origin.n, 2)
-            matrix = self.origin.pair_colours()
-        if colours is not None:
-            np.fill_diagonal(matrix, colours)
-        return matrix
+    def pairs(self, colours: Ints | None = None) -> Pairs:
+        """The diagonal has `colours`, by default the nodes' own."""
+        origin = self.origin
+        if isinstance(origin, FactorGraph):
+            return symmetries.pair_colours(origin, symmetries.own_colours(origin) if colours is None else colours)
+        links, labels = np.column_stack([origin.tails, origin.heads]), origin.labels + 1
+        if not origin.directed:
+            links, labels = np.vstack([links, links[:, ::-1]]), np.tile(labels, 2)
+        return Pairs(origin.colours if colours is None else colours, links, labels)
 
     def columns_on(self, scopes: Ints) -> Ints:
         """For each node or pair of nodes, the last column that is about just those, or -1."""

@@ -14,6 +14,7 @@ import numpy as np
 from liftlab.core.graphs.graph import Ints
 from liftlab.core.models.arrays import Hashes, mix
 from liftlab.core.models.model import FactorGraph
+from liftlab.core.symmetry.weisfeiler_leman import check_tuples
 
 SUMMED = -1
 
@@ -100,10 +101,52 @@ class FactorClasses:
 
 
 @dataclass(frozen=True, eq=False)
+class Pairs:
+    """Colours of ordered pairs as a sparse matrix: the nodes' own on the diagonal, and 0 for no link."""
+
+    nodes: Ints
+    links: Ints
+    labels: Ints
+    """From 1. No pair is linked twice."""
+
+    @cached_property
+    def _index(self) -> Index:
+        return Index((self.links[:, 0] * len(self.nodes) + self.links[:, 1]).astype(np.uint64))
+
+    def __getitem__(self, pairs: tuple[Ints, ...]) -> Ints:
+        tails, heads = (ends.astype(np.int64) for ends in pairs)
+        linked = np.append(self.labels, 0)[self._index[(tails * len(self.nodes) + heads).astype(np.uint64)]]
+        return np.where(tails == heads, self.nodes[tails], linked)
+
+    def dense(self) -> Ints:
+        check_tuples(len(self.nodes), 2)
+        matrix = np.diag(self.nodes)
+        matrix[*self.links.T] = self.labels
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class PairTypes:
+    """What a pair is before any refinement: its link and its two ends. This is indexed as a matrix is."""
+
+    pairs: Pairs
+    ndim = 2
+
+    def __len__(self) -> int:
+        return len(self.pairs.nodes)
+
+    def __getitem__(self, ends: tuple[Ints, ...]) -> Ints:
+        prints = mix(2 * self.pairs[ends] + (ends[0] == ends[1]))
+        for end in ends:
+            prints = mix(prints + self.pairs.nodes[end].astype(np.uint64))
+        return (prints >> np.uint64(1)).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
 class TupleColours:
     """Colours of ordered tuples, from k-WL or orbits. A longer tuple is read from the colours of its faces."""
 
-    tensor: Ints
+    tensor: Ints | PairTypes
     """Shape (n,) * depth, with depth ≥ 2. A shorter tuple is found by repeating its last variable."""
     longest: int
     """Beyond this length, a tuple is read from the colours of its single variables."""

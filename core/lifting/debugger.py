@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from liftlab.core.graphs.graph import Ints
+from liftlab.core.graphs.wording import counted
 from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.equitable import Witness, coarsest_equitable, complete, find_witness
 from liftlab.core.lifting.folding import Partition, fold, refined_partition, structure_of
@@ -215,7 +216,9 @@ def _unequal_counts(ground: Annotated, pair: tuple[int, int]) -> str:
     lines = [matrix[:, [item]] if item < width else matrix[[item - width]] for item in pair]
     counts = [Counter(line.data.tolist()) for line in lines]
     value = next(iter((counts[0] - counts[1]) or (counts[1] - counts[0])))
-    one, other = (f"{count[value]:,} time(s) for {_name(ground, at)}" for count, at in zip(counts, pair, strict=True))
+    one, other = (
+        f"{counted(count[value], 'time')} for {_name(ground, at)}" for count, at in zip(counts, pair, strict=True)
+    )
     return f"The coefficient {figure(value)} occurs {one}, but {other}."
 
 

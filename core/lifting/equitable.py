@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from liftlab.core.graphs.graph import Floats, Ints
+from liftlab.core.graphs.wording import counted
 from liftlab.core.lifting.folding import Partition, indicator
 from liftlab.core.lifting.notation import between, constraint, figure
 from liftlab.core.lifting.program import LinearProgram
@@ -53,13 +54,13 @@ def find_witness(program: LinearProgram, partition: Partition) -> Witness | None
     if pair := _parted(rows, _fingerprints(sums)):
         block, totals = _difference(sums, pair)
         inside = np.flatnonzero(columns == block)
-        where = f"the {len(inside):,} variable(s) in the class of {column_names[inside[0]]}"
+        where = f"the {counted(len(inside), 'variable')} in the class of {column_names[inside[0]]}"
         return Witness("rows", *pair, _count_reason([row_names[at] for at in pair], where, totals))
     sums = _sums(program.matrix.T.tocsr(), rows)
     if pair := _parted(columns, _fingerprints(sums)):
         block, totals = _difference(sums, pair)
         inside = np.flatnonzero(rows == block)
-        where = f"the {len(inside):,} row(s) that fold together with {constraint(program, inside[0])}"
+        where = f"the {counted(len(inside), 'row')} in the class of {constraint(program, inside[0])}"
         return Witness("columns", *pair, _count_reason([column_names[at] for at in pair], where, totals))
     if pair := _parted(columns, _rounded(program.cost)):
         one, other = (f"{column_names[at]} has {figure(program.cost[at])}" for at in pair)

@@ -174,7 +174,7 @@ def _exact(model: FactorGraph, *, lifted: bool) -> Lifting:
     orbits = symmetries.factor_orbits(model) if lifted else symmetries.no_classes(model)
     ground, size = ground_size(model, 0), Relaxation(model, local_regions(model, orbits), orbits).size
     assignment: Ints | None
-    began = time.perf_counter()
+    began = time.process_time()
     if (order := exact.elimination_order(model)) is not None:
         assignment, basis = exact.eliminate(model, order), "variable elimination on the ground model"
     else:
@@ -182,7 +182,7 @@ def _exact(model: FactorGraph, *, lifted: bool) -> Lifting:
         assignment = exact.search(model, permutations)
         basis = "branch and bound on the ground model" + (", pruned by orbits" if len(permutations) else "")
     lifting = Lifting("infeasible", None, "orbits" if lifted else "none", ground, size, ground, orbits.variables)
-    lifting = replace(lifting, level="exact", solver_seconds=time.perf_counter() - began)
+    lifting = replace(lifting, level="exact", solver_seconds=time.process_time() - began)
     if assignment is None or np.isinf(score := model.score(assignment)):
         return lifting
     beliefs = _beliefs(model, _averages(assignment, orbits.variables, model.unary.shape[1]), assignment)

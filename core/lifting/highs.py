@@ -1,6 +1,7 @@
 """Solving with HiGHS. A run that ends without a proof is an error, never an answer."""
 
 import math
+import time
 from typing import Any
 
 import highspy
@@ -52,7 +53,7 @@ class Solver:
         # The solver's tolerances are absolute, so an objective of tiny weights is scaled up, by a power of two.
         largest = float(abs(program.cost).max(initial=0))
         self._scale = 2.0 ** min(-math.floor(math.log2(largest)), 500) if 0 < largest < 1 else 1.0
-        self.program, self._highs = program, load(program, self._scale)
+        self.program, self._highs, self._seconds = program, load(program, self._scale), 0.0
         for option, value in options.items():
             self._highs.setOptionValue(option, value)
 
@@ -80,8 +81,10 @@ class Solver:
             if (program.row_lower > 0).any() or (program.row_upper < 0).any():
                 return Solution("infeasible", None, nothing, nothing)
             return Solution("optimal", program.offset, nothing, np.zeros(len(program.row_lower)))
+        began = time.process_time()
         self._highs.run()
-        ending, seconds = self._highs.getModelStatus(), self._highs.getRunTime()
+        self._seconds += time.process_time() - began
+        ending, seconds = self._highs.getModelStatus(), self._seconds
         if ending not in _PROOFS:
             raise SolverError(f"the solver stopped without an answer: {self._highs.modelStatusToString(ending)}")
         if _PROOFS[ending] != "optimal":

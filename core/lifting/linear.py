@@ -3,6 +3,7 @@
 import numpy as np
 
 from liftlab.core.errors import InputError
+from liftlab.core.graphs.wording import counted
 from liftlab.core.lifting.folding import Partition, certify_unfolded, fold, orbit_partition, refined_partition
 from liftlab.core.lifting.highs import solve
 from liftlab.core.lifting.program import LinearProgram
@@ -26,7 +27,7 @@ def lift_program(program: LinearProgram, method: Method | None) -> Lifting:
     solution = solve(lifted)
     solved, remarks = solution.objective is not None, []
     if count := program.relaxed_integers:
-        remarks.append(f"The file declares {count:,} integer column(s). This is the LP relaxation.")
+        remarks.append(f"The file declares {counted(count, 'integer column')}. This is the LP relaxation.")
     return Lifting(
         solution.status,
         solution.objective,

@@ -48,6 +48,8 @@ class Marginals:
     damping: float
     ground_messages: int
     messages: int
+    solver_seconds: float
+    """The processor time of the iterations alone."""
     seconds: float
 
     @property
@@ -114,6 +116,7 @@ def pass_messages(
 
     iterate = _iterate.for_size(min(iterations, 30 if algorithm == "bp" else 1000) * (steps_of(groups) + len(fields)))
     history, changes, bounds = [beliefs.copy()], list[float](), list[float]()
+    started = time.process_time()
     while len(changes) < iterations and (not changes or changes[-1] > tolerance):
         arrays = fields, logs, beliefs, messages, states, sizes, weight, counts
         change, bound = iterate(*arrays, *flat, algorithm == "bp", damping)
@@ -137,6 +140,7 @@ def pass_messages(
         damping,
         sum(group.scopes.size for group in model.factors),
         len(counts),
+        time.process_time() - started,
         time.perf_counter() - began,
     )
 

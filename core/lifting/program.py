@@ -68,7 +68,7 @@ class Solution:
     values: Floats
     duals: Floats
     seconds: float = 0.0
-    """All the time that the solver has spent on this program."""
+    """All the processor time that the solver has spent on this program."""
 
 
 @dataclass(frozen=True)

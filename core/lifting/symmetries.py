@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from liftlab.core.graphs.graph import Ints
-from liftlab.core.lifting.colourings import FactorClasses, TupleColours
+from liftlab.core.lifting.colourings import FactorClasses, Pairs, PairTypes, TupleColours
 from liftlab.core.limits import TUPLES
 from liftlab.core.models.arrays import classify_tables
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 from liftlab.core.symmetry.automorphisms import automorphism_group, generators
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import classify, in_order_of_appearance
+from liftlab.core.symmetry.partition import classify, in_order_of_appearance, representatives
 from liftlab.core.symmetry.structure import Structure
-from liftlab.core.symmetry.weisfeiler_leman import check_tuples, stable_tuple_colours
+from liftlab.core.symmetry.weisfeiler_leman import stable_tuple_colours
 
 
 def own_colours(model: FactorGraph) -> Ints:
@@ -62,7 +62,9 @@ def factor_orbits(model: FactorGraph) -> FactorClasses:
 
 def classes_under(model: FactorGraph, colours: TupleColours) -> FactorClasses:
     """The classes that colours of pairs, stable under 2-WL, give the factor graph."""
-    pairs = [np.sort([colours.tensor[*g.scopes.T[order]] for order in ([0, 1], [1, 0])], axis=0) for g in model.factors]
+    pairs = [
+        np.sort([colours.tensor[tuple(g.scopes.T[order])] for order in ([0, 1], [1, 0])], axis=0) for g in model.factors
+    ]
     return _factor_classes(model, colours.variables, [classify(*both) for both in pairs])
 
 
@@ -77,27 +79,22 @@ def _factor_classes(model: FactorGraph, variables: Ints, kinds: Sequence[Ints]) 
     return FactorClasses(model, variables, tuple(factors))
 
 
-def pair_colours(model: FactorGraph, variables: Ints) -> Ints:
-    """The variables' colours on the diagonal. Elsewhere: 0, or which table joins the two, and which way round."""
-    check_tuples(len(model), 2)
-    matrix, first = np.zeros((len(model),) * 2, np.int64), 2
-    matrix[*model.edges.T] = matrix[*model.edges.T[::-1]] = 1
+def pair_colours(model: FactorGraph, variables: Ints) -> Pairs:
+    """A link says which table joins two variables and which way round, or only that they share a larger factor."""
+    links, labels, first = [], [], 2
     for group in model.factors:
         if group.arity == 2:
-            matrix[*group.scopes.T] = first + 2 * group.table_of
-            matrix[*group.scopes.T[::-1]] = first + 2 * group.table_of + group.roles[group.table_of, 1]
+            links += [group.scopes, group.scopes[:, ::-1]]
+            labels += [first + 2 * group.table_of + turned for turned in (0, group.roles[group.table_of, 1])]
             first += 2 * len(group.tables)
-    np.fill_diagonal(matrix, variables)
-    return matrix
+    every = np.vstack([*links, model.edges, model.edges[:, ::-1]])
+    kept = representatives(classify(*every.T))
+    return Pairs(variables, every[kept], np.concatenate([*labels, np.ones(2 * len(model.edges), np.int64)])[kept])
 
 
-def wl_colours(pairs: Ints, dimension: int, longest: int) -> TupleColours:
-    """Colours by k-WL. Below 2 dimensions nothing is refined here: a pair is read from the matrix and its two ends."""
-    if dimension >= 2:
-        return TupleColours(stable_tuple_colours(pairs, dimension), longest)
-    n, ends = len(pairs), pairs.diagonal()
-    types = classify((2 * pairs + np.eye(n, dtype=np.int64)).ravel(), ends.repeat(n), np.tile(ends, n))
-    return TupleColours(types.reshape(n, n), longest)
+def wl_colours(pairs: Pairs, dimension: int, longest: int) -> TupleColours:
+    """Colours by k-WL. Below 2 dimensions nothing is refined here: a pair is read from its link and its two ends."""
+    return TupleColours(stable_tuple_colours(pairs.dense(), dimension) if dimension > 1 else PairTypes(pairs), longest)
 
 
 def symmetry_generators(model: FactorGraph) -> Ints:

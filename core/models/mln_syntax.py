@@ -9,6 +9,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
 from liftlab.core.files import Source
+from liftlab.core.graphs.wording import counted
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.model import LARGEST_WEIGHT
 
@@ -53,7 +54,7 @@ class Network:
         if predicate not in self.predicates:
             raise source.error(f"the predicate {predicate} is not declared", line)
         if count != len(kinds := self.predicates[predicate]):
-            raise source.error(f"{predicate}({', '.join(kinds)}) cannot take {count} argument(s)", line)
+            raise source.error(f"{predicate}({', '.join(kinds)}) cannot take {counted(count, 'argument')}", line)
         return kinds
 
 

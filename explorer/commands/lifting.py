@@ -85,6 +85,8 @@ def _size(size: "Size | None") -> str:
 
 
 def _describe_lifting(result: "Lifting") -> str:
+    from liftlab.core.graphs.wording import counted
+
     lines = [f"status     {result.status}"]
     if result.objective is not None:
         lines.append(f"objective  {_value(result.status, result.objective)}")
@@ -92,19 +94,21 @@ def _describe_lifting(result: "Lifting") -> str:
     if result.partition != "none":
         lines.append(f"lifted     {_size(result.lifted)} ({result.partition})")
     if result.bounds:
-        lines.append(f"generated  {_size(result.used)}, in {len(result.bounds)} round(s)")
+        lines.append(f"generated  {_size(result.used)}, in {counted(len(result.bounds), 'round')}")
     if result.certificate and result.certified:
         lines.append(f"certified  by {result.certificate.basis}")
     if result.beliefs and result.gap is not None:
-        fractional = f"{result.beliefs.fractional.sum():,} fractional belief(s)"
+        fractional = counted(int(result.beliefs.fractional.sum()), "fractional belief")
         lines.append(f"decoded    score {result.beliefs.score:.10g}, gap {result.gap:.6g}; {fractional}")
     return "\n".join([*lines, *result.notes])
 
 
 def _describe_marginals(result: "Marginals") -> str:
+    from liftlab.core.graphs.wording import counted
+
     ending = "converged" if result.converged else "did not converge"
     lines = [
-        f"{result.algorithm.upper()} {ending} in {len(result.changes):,} iteration(s), "
+        f"{result.algorithm.upper()} {ending} in {counted(len(result.changes), 'iteration')}, "
         f"with {result.messages:,} messages for {result.ground_messages:,} ground ones"
     ]
     if result.bound is not None:

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -44,6 +45,23 @@ def test_smokers_is_solved_ground_and_lifted_at_two_levels(visitor):
     visitor.page.get_by_role("slider", name="Cancer").focus()
     ground, lifted = rows(visitor.press("ArrowRight"), "sizes")
     assert ground[3] == lifted[3] == "0.6"  # each of the twelve has Cancer with belief ½
+
+
+def test_a_level_with_too_many_rows_is_solved_lifted_and_refused_ground(visitor):
+    visitor.open("lifting", ISING | {"graph.name": "complete", "graph.parameters": {"n": 180}, "lifting.level": 2})
+    assert rows(visitor, "sizes") == [
+        ["Ground", "43,268,985", "–", "not solved", "–"],
+        ["Lifted", "4", "4", "5,370", ANY],
+    ]
+    assert "the limit lp-entries" in visitor.click("Solve the ground problem too").errors()[0]
+    assert visitor.tile("Objective") == "5,370"
+
+
+def test_the_whole_lp_can_be_solved(visitor):
+    visitor.open("lifting", ISING | {"graph.name": "frucht", "lifting.level": 1})
+    assert int(rows(visitor, "sizes")[1][2]) < 298 and visitor.tile("Objective") == "12"
+    visitor.click("Advanced").click("Solve the whole LP")
+    assert [row[1:4] for row in rows(visitor, "sizes")] == [["298", "298", "12"]] * 2
 
 
 def test_the_hierarchy_descends_to_the_map_value(visitor):

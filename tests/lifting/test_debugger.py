@@ -15,6 +15,7 @@ from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.debugger import diagnose, why_apart
 from liftlab.core.lifting.equitable import complete, find_witness
 from liftlab.core.lifting.folding import indicator
+from liftlab.core.lifting.locality import locality
 from liftlab.core.lifting.partitions import methods_for
 from liftlab.core.models.builders import ising, smokers
 from tests.lifting.reference import BINARY, GENERAL
@@ -114,3 +115,9 @@ def test_two_columns_get_reasons_exactly_when_refinement_parts_them(plain, data)
     classes = ground.partition("lp").columns
     first, second = (data.draw(st.integers(0, len(classes) - 1)) for _ in range(2))
     assert why_apart(ground, first, second).merged == (classes[first] == classes[second])
+
+
+def test_the_debugger_needs_no_table_of_all_pairs():
+    model = ising(named_graph("path", n=5000), -1)
+    assert not check_partition(model, 0).equitable and check_partition(model, 1).equitable
+    assert locality(annotate(model)).k == 2

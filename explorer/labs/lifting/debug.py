@@ -7,7 +7,6 @@ from typing import Literal
 import streamlit as st
 
 from liftlab.core.files import Source
-from liftlab.core.graphs.wording import counted
 from liftlab.core.lifting.debugger import Regrouping
 from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.lifting import fields
@@ -110,16 +109,18 @@ def _buttons(found: Verdict) -> None:
     with st.container(horizontal=True, gap="small"):
         st.button("Merge classes", on_click=step, args=["merge"], disabled=picked < 2)
         st.button("Split off", on_click=step, args=["split"], disabled=not picked)
-        meaning = f"The coarsest valid refinement has {counted(found.repaired, 'class')}."
+        meaning = "Split the classes as little as it takes: the coarsest valid refinement."
         st.button("Repair", help=meaning, on_click=step, args=["repair"], disabled=not found.witness, type="primary")
         if STEPS.value:
             st.button("Start again", on_click=_afresh, type="tertiary")
 
 
 def _figures(found: Verdict, values: debugging.Objectives | None) -> None:
-    classes = Tile("Classes", found.size.variables, f"{found.repaired:,} needed" if found.witness else "equitable")
     if values is None:
-        tiles([classes, Tile("It gives", None, "not solved")])
+        tiles([Tile("Classes", found.size.variables), Tile("It gives", None, "not solved")])
         return
-    luck = "only by luck" if found.witness and values.lost == 0 else ""
+    classes = Tile("Classes", found.size.variables, f"{values.repaired:,} needed" if found.witness else "equitable")
+    luck = "by luck" if found.witness and values.lost == 0 else ""
     tiles([classes, Tile("It gives", values.given), Tile("True value", values.true), Tile("Lost", values.lost, luck)])
+    if luck:
+        note("This optimum happens to survive. Try other weights, or a higher level.", "quiet")

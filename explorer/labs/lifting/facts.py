@@ -56,7 +56,7 @@ FACTS: dict[str, Callable[[], object]] = {
     "anonymous_forms": lambda: _of(locality.result).forms,
     "equitable": lambda: not _verdict().witness,
     "proposed_classes": lambda: _verdict().size.variables,
-    "repaired_classes": lambda: _verdict().repaired,
+    "repaired_classes": lambda: _objectives().repaired,
     "proposed_objective": lambda: _objectives().given,
     "true_objective": lambda: _objectives().true,
     "lost": lambda: _objectives().lost,

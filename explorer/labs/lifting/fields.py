@@ -105,7 +105,7 @@ def levels(shape: Outline) -> list[Level]:
     """The levels on offer in the present view. There is one number more than the chosen one, so any can be reached."""
     if not shape.is_model:
         return [0]
-    top = min(max(2, LEVEL.value + 1), 10) if isinstance(LEVEL.value, int) else 2
+    top = min(max(2, LEVEL.value + 1 if isinstance(LEVEL.value, int) else 0), max(shape.highest, 2), 10)
     offered: list[Level] = [*sorted({0, *range(top - 2, top + 1)})]
     if view(shape) not in _ON_THE_WHOLE_LP:
         offered += ["cycle", "exact"] if shape.has_cycles else ["exact"]

@@ -9,11 +9,10 @@ from liftlab.core.lifting.figures import GRAPHS
 from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.scene import scene_of
 from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.model_input import CLAUSES
+from liftlab.explorer.labs.lifting.model_input import CLAUSES, smokers_sliders
 from liftlab.explorer.labs.lifting.solve import GROUND, LIFTED
 from liftlab.explorer.labs.lifting.work import experiments
 from liftlab.explorer.labs.lifting.work.experiments import Both
-from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.graph import Frame, graph_view
@@ -23,7 +22,12 @@ from liftlab.explorer.views.text import note, number
 _SIDES = ("Ground", GROUND), ("Lifted", LIFTED)
 
 
-def show(spec: ModelSpec, shape: Outline) -> None:
+def show() -> None:
+    with st.sidebar:
+        note("The figures of “Lifted Inference via k-Locality”, computed afresh on the paper's two graphs.", "quiet")
+        if fields.FIGURE.value != "3":
+            note("Weights of Smokers", "heading")
+            smokers_sliders()
     {"3": _partitions, "4a": _sizes, "4b": _objectives}[fields.FIGURE.value]()
 
 
@@ -88,6 +92,6 @@ def _objectives() -> None:
         apart = experiments.largest_difference(swept)
         note(
             f"Each point of the sweep is two LPs, both solved. The largest difference between them is {number(apart)}. "
-            "The paper gives no weights: the others are those of the Smokers model's sliders.",
+            "The paper gives no weights: the others are those of the sliders.",
             "quiet",
         )

@@ -1,5 +1,6 @@
 """The view of Fig. 1: every rung, lifted and ground, in one table and one chart."""
 
+import math
 from dataclasses import dataclass
 
 import streamlit as st
@@ -23,6 +24,7 @@ HEADER = (
     "Decoded",
     "Ground ms",
     "Lifted ms",
+    "In all, ms",
 )
 
 
@@ -33,8 +35,8 @@ class Rung:
     sizes: tuple[int | None, int | None] = None, None
     values: tuple[float | str | None, float | str | None] = None, None
     score: float | None = None
-    times: tuple[float | None, float | None] = None, None
-    """Each pair is the ground figure and then the lifted one."""
+    times: tuple[float | None, ...] = None, None, None
+    """Each pair is the ground figure and then the lifted one. The third time is all that the lifted run took."""
     refusal: str = ""
 
     @property
@@ -52,7 +54,7 @@ def rungs(spec: ModelSpec, shape: Outline) -> list[Rung]:
     """From the loosest to the tightest. A rung that may take long is solved only while it is the chosen level."""
     numbers = [level for level in fields.levels(shape) if isinstance(level, int)]
     levels: list[Level] = [0, "cycle"] if shape.has_cycles else [0]
-    levels += [*numbers[1:], "exact"]
+    levels += [*range(1, numbers[-1] + 1), "exact"]
     passed = [_messages(spec, shape, algorithm) for algorithm in fields.ALGORITHM.options]
     return passed + [_level(spec, shape, level) for level in levels]
 
@@ -64,7 +66,7 @@ def _messages(spec: ModelSpec, shape: Outline, algorithm: Algorithm) -> Rung:
         return Rung(algorithm, values=(None, "refused"), refusal=str(error))
     ground, lifted = found.ground, found.lifted
     values = ground.bound if ground else "not run", lifted.bound
-    times = ground.seconds if ground else None, lifted.seconds
+    times = ground.solver_seconds if ground else None, lifted.solver_seconds, lifted.seconds
     return Rung(algorithm, found.partition, (found.ground_messages, lifted.messages), values, found.score, times)
 
 
@@ -82,7 +84,7 @@ def _level(spec: ModelSpec, shape: Outline, level: Level) -> Rung:
             ground = solve.ground(spec, shape, level)
         except LiftlabError as error:
             refusal = str(error)
-    times = ground.seconds if ground else None, lifted.seconds
+    times = ground.solver_seconds if ground else None, lifted.solver_seconds, lifted.seconds
     values = ground.value if ground else "refused" if refusal else "click to solve", lifted.value
     return Rung(level, lifted.partition, lifted.variables, values, lifted.score, times, refusal)
 
@@ -112,7 +114,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     table("hierarchy", HEADER, [rung.row for rung in found], selected=[chosen], on_row=choose, height=0.8)
     note(
         "Each value is an upper bound on the MAP value, and each decoded score a lower one. BP gives no bound. "
-        "The size is the number of LP variables, or for BP and MPLP of messages. Click a row to see its beliefs.",
+        "The size is the number of LP variables, or for BP and MPLP of messages. The first two times are the solver's. "
+        "The last adds finding the classes, building and certifying. Click a row to see its beliefs.",
         "quiet",
     )
     for rung in found:
@@ -136,5 +139,9 @@ def _chart(found: list[Rung]) -> None:
             sizes += x
     if isinstance(exact, float) and sizes:
         series.append(Series("Exact MAP", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
-    axes = {"xaxis": {"dtick": 1}} if sizes and max(sizes) > 30 * min(sizes) else {}
+    axes = {}
+    if values := [value for each in series for value in each.y if value is not None]:
+        room, (least, most) = 0.25 * (max(values) - min(values)) or 1, (math.log10(f(sizes)) for f in (min, max))
+        axes["yaxis"] = {"range": [min(values) - room, max(values) + room]}
+        axes["xaxis"] = {"range": [least - 0.1 * (most - least + 1), most + 0.1 * (most - least + 1)]}
     chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52, layout=axes)

@@ -32,7 +32,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     found, chosen = compute(matrices.folding, spec, level, fields.method(shape, level)), variable(spec, shape)
     pictures = {
         "matrix-ground": ("Ground A", found.ground),
-        "matrix-sorted": ("A sorted by class", found.by_class),
+        "matrix-sorted": ("A, sorted", found.by_class),
         "matrix-b": ("B", found.block),
         "matrix-lifted": ("Lifted A·B", found.lifted),
     }

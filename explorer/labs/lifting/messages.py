@@ -39,8 +39,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             ]
         )
         _charts(found)
-        times = f"The lifted run took {seconds(lifted.seconds)}"
-        times += f", and the ground run {seconds(ground.seconds)}." if ground else "."
+        times = f"The iterations took {seconds(lifted.solver_seconds)} lifted"
+        times += f", and {seconds(ground.solver_seconds)} ground." if ground else "."
         score = "breaks a hard constraint" if found.score is None else f"scores {number(found.score)}"
         bound = "" if lifted.bound is None else f", against the bound {number(lifted.bound)}"
         note(f"{times} The damping is {number(found.damping)}. The decoded assignment {score}{bound}.", "quiet")

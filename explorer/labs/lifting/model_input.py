@@ -59,7 +59,8 @@ def pick_model() -> ModelSpec:
     else:
         pick_graph(then=_forget_graph)
     if kind.startswith("smokers"):
-        _smokers(kind == "smokers3")
+        smokers_sliders(kind == "smokers3")
+        toggle("The edges are evidence", fields.OBSERVED, help="Friends(x,y) is true along each edge of the graph.")
     elif kind == "ising":
         _sliders(
             (
@@ -84,11 +85,10 @@ def _forget_graph() -> None:
     fields.SINK.reset()
 
 
-def _smokers(three_atoms: bool) -> None:
+def smokers_sliders(three_atoms: bool = False) -> None:
     formulas = {name: formula for name, (_, formula) in CLAUSES.items()} | (_THREE_ATOMS if three_atoms else {})
     names = [name for name in CLAUSES if not (three_atoms and name == "befriended")]
     _sliders(*((CLAUSES[name][0], fields.WEIGHTS[name], f"The weight of {formulas[name]}.") for name in names))
-    toggle("The edges are evidence", fields.OBSERVED, help="Friends(x,y) is true along each edge of the graph.")
 
 
 def _sliders(*weights: tuple[str, Number[float], str]) -> None:

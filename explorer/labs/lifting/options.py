@@ -12,6 +12,7 @@ from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.controls import download, number_input, select, slider, toggle
 from liftlab.explorer.views.text import note
 
+MADE_AT_ONCE = 200_000
 METHODS: dict[Method, str] = {
     "wl": "Cheapest valid k-WL",
     "paper": "The paper's (k+2)-WL",
@@ -50,12 +51,16 @@ def _downloads(spec: ModelSpec, level: Level, method: Method) -> None:
     _offer(
         "Solution (CSV)", "solution.csv", lambda: compute(files.solution_csv, spec, level, method, fields.WHOLE.value)
     )
-    _offer("Lifted LP (MPS)", "lifted.mps", lambda: compute(files.mps, spec, level, method))
-    _offer("Partition (CSV)", "partition.csv", lambda: compute(files.partition_csv, spec, level, method))
-    _offer("Ground LP (MPS)", "ground.mps", lambda: compute(files.mps, spec, level, None))
+    large = compute(files.ground_entries, spec, level) > MADE_AT_ONCE
+    _offer("Lifted LP (MPS)", "lifted.mps", lambda: compute(files.mps, spec, level, method), large)
+    _offer("Partition (CSV)", "partition.csv", lambda: compute(files.partition_csv, spec, level, method), large)
+    _offer("Ground LP (MPS)", "ground.mps", lambda: compute(files.mps, spec, level, None), large)
 
 
-def _offer(label: str, file_name: str, make: Callable[[], str]) -> None:
-    with refusals():
-        text = make()
-        download(label, file_name, lambda: text, quiet=True)
+def _offer(label: str, file_name: str, make: Callable[[], str], large: bool = False) -> None:
+    """A file that may be large is made only when asked for."""
+    place = st.empty()
+    if not large or place.button(f"Prepare: {label}", type="tertiary", icon=":material/build:"):
+        with place.container(), refusals():
+            text = make()
+            download(label, file_name, lambda: text, quiet=True)

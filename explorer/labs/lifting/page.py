@@ -3,7 +3,7 @@
 import streamlit as st
 
 from liftlab.core.lifting.result import Level
-from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.lifting import (
     debug,
     fields,
@@ -29,29 +29,31 @@ VIEWS = {
     "locality": ("Locality", locality.show),
     "debug": ("Debug", debug.show),
     "why": ("Why?", why.show),
-    "figures": ("Figures", figures.show),
 }
+TITLES = {name: title for name, (title, _) in VIEWS.items()} | {"figures": "Figures"}
 
 
 def show() -> None:
+    if fields.VIEW.value == "figures":
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            segments("_View", fields.VIEW, TITLES)
+            segments("_Figure", fields.FIGURE, {name: f"Fig. {name}" for name in fields.FIGURE.options})
+        figures.show()
+        return
     with st.sidebar:
         spec = pick_model()
     shape = compute(outline, spec)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        view = segments("_View", fields.VIEW, {name: VIEWS[name][0] for name in fields.views(shape)})
+        view = segments("_View", fields.VIEW, {name: TITLES[name] for name in fields.views(shape)})
         if view == "messages":
             segments("_Algorithm", fields.ALGORITHM, {name: name.upper() for name in fields.ALGORITHM.options})
-        elif view == "figures":
-            segments("_Figure", fields.FIGURE, {name: f"Fig. {name}" for name in fields.FIGURE.options})
         elif shape.is_model:
             levels = {level: _label(level) for level in fields.levels(shape)}
             segments("_Level", fields.LEVEL, levels, then=fields.forget_level)
-    if view != "figures":
-        with st.sidebar:
-            options.show(spec, shape, view)
-            note(f"{shape.summary}.", "quiet")
-    with refusals():
-        VIEWS[view][1](spec, shape)
+    with st.sidebar:
+        options.show(spec, shape, view)
+        note(f"{shape.summary}.", "quiet")
+    VIEWS[view][1](spec, shape)
 
 
 def _label(level: Level) -> str:

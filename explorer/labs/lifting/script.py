@@ -13,10 +13,12 @@ _BUILDERS = "from liftlab.core.models.builders import"
 
 
 def script() -> str:
-    spec = fields.spec()
-    shape = compute(outline, spec)
-    view = fields.view(shape)
-    statements = _figure() if view == "figures" else [*_model(spec), *_statements(view, spec, shape)]
+    if fields.VIEW.value == "figures":
+        statements = _figure()
+    else:
+        spec = fields.spec()
+        shape = compute(outline, spec)
+        statements = [*_model(spec), *_statements(fields.view(shape), spec, shape)]
     imports = sorted({line for line in statements if line.startswith("from ")})
     return "\n".join([*imports, "", *(line for line in statements if line not in imports), ""])
 

@@ -46,7 +46,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     left, right = st.columns([11, 9])
     with left:
         picture("lifting", found, shape, 0.86)
-        dials = "Dials show beliefs, and the fractional ones are written out." if answer.fractional is not None else ""
+        dials = "Dials show beliefs: one that is partly filled is fractional." if answer.fractional is not None else ""
         legend(found.sketch, "Colours are the lifted classes.", dials)
     with right:
         tiles(_tiles(answer))
@@ -79,6 +79,8 @@ def _tiles(answer: Answer) -> list[Tile]:
 def _remarks(answer: Answer) -> None:
     for sentence in answer.notes:
         note(sentence, "quiet" if answer.certified_by else "warning")
+    if answer.lifted and answer.used.variables < answer.lifted.variables:
+        note("Only the variables that turned out to be needed were solved for.", "quiet")
     if answer.lifted is None:
         note("The whole lifted LP was not needed, and is too large to count at once.", "quiet")
     if answer.certified_by:
@@ -107,7 +109,7 @@ def _compare(answer: Answer, other: Answer | None) -> None:
         rows.append((title, values[0], *outcome))
     layout = {"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}, "bargap": 0.12}
     chart("ground-and-lifted", bars, height=0.42, layout=layout)
-    table("sizes", ["LP", "Variables", "Given to the solver", "Objective", "Time in all"], rows, height=0.3)
+    table("sizes", ["LP", "Variables", "Solved for", "Objective", "Time in all"], rows, height=0.3)
 
 
 def _solution(found: Solved, shape: Outline) -> None:

@@ -34,7 +34,6 @@ class Proposal:
 class Verdict:
     witness: str
     size: Size
-    repaired: int
     classes: list[tuple[int, int, str]]
     """The first classes: the number, the size, and the first member."""
 
@@ -44,6 +43,8 @@ class Objectives:
     given: float | str
     true: float | str
     lost: float | None
+    repaired: int
+    """How many classes the coarsest valid refinement has."""
 
 
 @dataclass(frozen=True)
@@ -89,15 +90,13 @@ def verdict(proposal: Proposal) -> Verdict:
     columns, names = found.partition.columns, found.ground.program.column_names
     first, sizes = representatives(columns)[:LISTED].tolist(), np.bincount(columns).tolist()
     classes = [(index, sizes[index], names[column]) for index, column in enumerate(first)]
-    return Verdict(
-        found.witness.reason if found.witness else "", found.size, int(found.repair.columns.max()) + 1, classes
-    )
+    return Verdict(found.witness.reason if found.witness else "", found.size, classes)
 
 
 def objectives(proposal: Proposal) -> Objectives:
     found = _diagnosis(proposal)
     given, true = (each.status if each.objective is None else each.objective for each in (found.given, found.truth))
-    return Objectives(given, true, found.lost)
+    return Objectives(given, true, found.lost, int(found.repair.columns.max()) + 1)
 
 
 def partition_csv(proposal: Proposal) -> str:

@@ -1,8 +1,10 @@
 """The files that the lab gives away, and the check of those that it takes."""
 
 from liftlab.core.files import Source
+from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.lp_files import write_mps
 from liftlab.core.lifting.partition_files import partition_rows
+from liftlab.core.lifting.regions import ground_size
 from liftlab.core.lifting.result import Level, Method
 from liftlab.core.lifting.whole import whole_partition, whole_program
 from liftlab.core.models.mln_syntax import parse_network
@@ -14,6 +16,13 @@ from liftlab.explorer.tables import csv_text
 def check_network(source: Source) -> None:
     """The syntax alone, since a network may wait for its evidence to name the constants."""
     parse_network(source)
+
+
+def ground_entries(spec: ModelSpec, level: Level) -> int:
+    problem = load(spec)
+    if isinstance(problem, Annotated):
+        return problem.program.size.entries
+    return ground_size(problem, level if isinstance(level, int) else 0).entries
 
 
 def mps(spec: ModelSpec, level: Level, method: Method | None) -> str:

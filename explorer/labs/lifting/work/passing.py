@@ -26,6 +26,7 @@ class Run:
     messages: int
     iterations: int
     converged: bool
+    solver_seconds: float
     seconds: float
     bound: float | None
     plotted: list[int]
@@ -57,8 +58,9 @@ def passed(
     if not isinstance(model, FactorGraph):
         raise InputError("messages belong to graphical models, and this is a linear program")
     run = partial(pass_messages, model, algorithm, iterations=iterations, damping=damping)
-    lifted = timed_warm(partial(run, method=method))
+    # The ground run comes first: if it needs the compiled kernel, the lifted run is then timed on that too.
     ground = timed_warm(partial(run, method=None)) if ground_too else None
+    lifted = timed_warm(partial(run, method=method))
     classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
     kept = min(len(lifted.history), last)
     played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
@@ -89,5 +91,5 @@ def _spread(count: int, most: int) -> list[int]:
 def _run(found: Marginals) -> Run:
     at = _spread(len(found.changes), POINTS)
     bounds = found.bounds[at].round(8) if len(found.bounds) else found.bounds
-    ending = len(found.changes), found.converged, found.seconds, found.bound
+    ending = len(found.changes), found.converged, found.solver_seconds, found.seconds, found.bound
     return Run(found.messages, *ending, [step + 1 for step in at], found.changes[at], bounds)

@@ -48,6 +48,8 @@ class Outline:
     """The valid partitions at "0", at "1" and above, at "cycle", at "exact", and for "messages"."""
     quick: tuple[Level, ...]
     """The levels at which even the ground problem is likely to take less than a second."""
+    highest: int = 0
+    """The level whose sets hold all the variables."""
 
     def methods_at(self, level: Level | str) -> tuple[Method, ...]:
         return self.methods[str(min(level, 1) if isinstance(level, int) else level) if self.is_model else "0"]
@@ -93,11 +95,11 @@ def outline(spec: ModelSpec) -> Outline:
     )
     levels: tuple[Level, ...] = 0, 1, "cycle", "exact"
     methods = {str(level): methods_for(problem, level) for level in levels} | {"messages": message_methods(problem)}
-    return Outline(summary, True, problem.is_binary_pairwise, True, methods, _quick_levels(problem))
+    return Outline(summary, True, problem.is_binary_pairwise, True, methods, _quick_levels(problem), len(problem) - 2)
 
 
 def _quick_levels(model: FactorGraph) -> tuple[Level, ...]:
-    quick: list[Level] = [level for level in range(4) if ground_size(model, level).entries <= QUICK_ENTRIES]
+    quick: list[Level] = [level for level in range(6) if ground_size(model, level).entries <= QUICK_ENTRIES]
     if model.is_binary_pairwise and len(model) <= 200 and model.factor_count <= 400:
         quick += [1, "cycle"]
     if len(model) <= 30 or (model.factor_count <= 2_000 and elimination_order(model, 1_000_000)):

@@ -19,7 +19,7 @@ WHOLE = 400
 """A model that brings no drawing is laid out whole up to this many variables."""
 SURROUNDINGS = 80
 PEOPLE = 150
-LABELLED_EVIDENCE = 10
+LABELLED_EVIDENCE = 4
 LIT = 400
 
 
@@ -103,15 +103,17 @@ def sketch(spec: ModelSpec, wanted: tuple[int, ...] = ()) -> Sketch:
     elif drawing and drawing.graph.n == whole.n:
         found = Sketch(whole, drawing.positions, drawing.layout, np.arange(whole.n), "")
         found = replace(found, names_inside=isinstance(problem, Annotated))
+    elif isinstance(problem, FactorGraph) and (kept := _open_or_true(spec, problem, wanted)) is not None:
+        found = _laid_out(_among(problem, kept), kept, "False evidence and its factors are not drawn.")
     elif whole.n <= WHOLE and graphs.drawable(whole):
         found = _laid_out(whole, np.arange(whole.n), "")
     else:
         near = whole.surroundings(wanted[0] if wanted else 0, SURROUNDINGS)
         nodes = np.array(list(dict.fromkeys([*near.tolist(), *wanted[:10]])))
-        found = _laid_out(whole, nodes, f"Only the surroundings of {whole.names[nodes[0]]} are drawn.")
+        found = _laid_out(whole.subgraph(nodes), nodes, f"Only the surroundings of {whole.names[nodes[0]]} are drawn.")
     if isinstance(problem, FactorGraph):
         squares, meaning = problem.evidence[found.nodes] != UNOBSERVED, "Squares are observed."
-        if squares.sum() > LABELLED_EVIDENCE and not found.labels:
+        if spec.kind == "mln" and squares.sum() > LABELLED_EVIDENCE:
             labels = ["" if square else name for name, square in zip(found.graph.names, squares, strict=True)]
             found = replace(found, labels=labels, sizes=np.where(squares, 0.7, 1.2).tolist())
     else:
@@ -137,8 +139,25 @@ def _plain(names: Sequence[str], edges: Ints, directed: bool = False) -> Graph:
     return Graph(tuple(names), edges.astype(np.int64), np.ones(len(edges)), directed, {})
 
 
-def _laid_out(whole: Graph, nodes: Ints, legend: str) -> Sketch:
-    drawn = graphs.draw(whole.subgraph(nodes))
+def _open_or_true(spec: ModelSpec, model: FactorGraph, wanted: Sequence[int]) -> Ints | None:
+    """A network's atoms less the false ones, with which a closed world would fill the picture, if these are few."""
+    kept = model.evidence != 0
+    kept[list(wanted)] = True
+    return np.flatnonzero(kept) if spec.kind == "mln" and 0 < kept.sum() <= WHOLE and not kept.all() else None
+
+
+def _among(model: FactorGraph, nodes: Ints) -> Graph:
+    """Some variables, linked by the factors that have no other."""
+    place = np.full(len(model), -1)
+    place[nodes] = np.arange(len(nodes))
+    drawn = (scopes[(scopes >= 0).all(axis=1)] for scopes in (place[group.scopes] for group in model.factors))
+    edges = [scopes[:, pair] for scopes in drawn for pair in combinations(range(scopes.shape[1]), 2)]
+    distinct = np.unique(np.sort(np.vstack([np.empty((0, 2), np.int64), *edges])), axis=0)
+    return _plain([model.names[node] for node in nodes], distinct)
+
+
+def _laid_out(part: Graph, nodes: Ints, legend: str) -> Sketch:
+    drawn = graphs.draw(part)
     return Sketch(drawn.graph, drawn.positions, drawn.layout, nodes, legend)
 
 
@@ -156,12 +175,8 @@ def _people(drawing: graphs.Drawing, model: FactorGraph, wanted: Sequence[int]) 
     beside = spot[x] + 0.42 * unit * outward[x] * np.exp(0.9j)
     places = np.concatenate([spot, spot + 0.42 * unit * outward, np.where(x == y, beside, between)])
     nodes = np.concatenate([np.arange(2 * n), 2 * n + friends])
-    place = np.full(len(model), -1)
-    place[nodes] = np.arange(len(nodes))
-    drawn = (scopes[(scopes >= 0).all(axis=1)] for scopes in (place[group.scopes] for group in model.factors))
-    edges = [scopes[:, pair] for scopes in drawn for pair in combinations(range(scopes.shape[1]), 2)]
     return Sketch(
-        _plain([model.names[node] for node in nodes], np.unique(np.sort(np.vstack(edges)), axis=0)),
+        _among(model, nodes),
         np.column_stack([places.real, places.imag]),
         f"{drawing.layout}-smokers",
         nodes,
