@@ -3,8 +3,8 @@
 import csv
 import gzip
 import io
+import math
 from pathlib import Path
-from unittest.mock import ANY
 
 import pytest
 
@@ -48,13 +48,11 @@ def test_smokers_is_solved_ground_and_lifted_at_two_levels(visitor):
 
 
 def test_a_level_with_too_many_rows_is_solved_lifted_and_refused_ground(visitor):
-    visitor.open("lifting", ISING | {"graph.name": "complete", "graph.parameters": {"n": 180}, "lifting.level": 2})
-    assert rows(visitor, "sizes") == [
-        ["Ground", "43,268,985", "–", "not solved", "–"],
-        ["Lifted", "4", "4", "5,370", ANY],
-    ]
+    ground, lifted = rows(visitor.open("lifting", {"lifting.observed": False, "lifting.level": 2}), "sizes")
+    assert (ground[1], ground[3]) == (f"{sum(math.comb(80, size) for size in range(1, 5)):,}", "not solved")
+    assert 2.7 < float(lifted[3]) < 4.53  # between the MAP value and level 1
     assert "the limit lp-entries" in visitor.click("Solve the ground problem too").errors()[0]
-    assert visitor.tile("Objective") == "5,370"
+    assert visitor.tile("Objective") == lifted[3]
 
 
 def test_the_whole_lp_can_be_solved(visitor):

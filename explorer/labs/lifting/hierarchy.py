@@ -139,9 +139,10 @@ def _chart(found: list[Rung]) -> None:
             sizes += x
     if isinstance(exact, float) and sizes:
         series.append(Series("Exact MAP", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
-    axes = {}
+    axes: dict[str, dict[str, object]] = {}
     if values := [value for each in series for value in each.y if value is not None]:
         room, (least, most) = 0.25 * (max(values) - min(values)) or 1, (math.log10(f(sizes)) for f in (min, max))
         axes["yaxis"] = {"range": [min(values) - room, max(values) + room]}
         axes["xaxis"] = {"range": [least - 0.1 * (most - least + 1), most + 0.1 * (most - least + 1)]}
+        axes["xaxis"]["dtick"] = 1 if most - least > 1.5 else "D2"
     chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52, layout=axes)

@@ -36,7 +36,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         "matrix-b": ("B", found.block),
         "matrix-lifted": ("Lifted A·B", found.lifted),
     }
-    for column, (key, (title, picture)) in zip(st.columns(4), pictures.items(), strict=True):
+    columns = [column for half in st.columns(2) for column in half.columns(2)]  # two rows on a narrow screen
+    for column, (key, (title, picture)) in zip(columns, pictures.items(), strict=True):
         with column:
             _picture(key, title, picture, ruled=key == "matrix-sorted")
     left, right = st.columns([9, 11])

@@ -115,7 +115,7 @@ def sketch(spec: ModelSpec, wanted: tuple[int, ...] = ()) -> Sketch:
         squares, meaning = problem.evidence[found.nodes] != UNOBSERVED, "Squares are observed."
         if spec.kind == "mln" and squares.sum() > LABELLED_EVIDENCE:
             labels = ["" if square else name for name, square in zip(found.graph.names, squares, strict=True)]
-            found = replace(found, labels=labels, sizes=np.where(squares, 0.7, 1.2).tolist())
+            found = replace(found, labels=labels, sizes=np.where(squares, 0.6, 0.85).tolist())
     else:
         squares, meaning = (found.nodes >= problem.program.size.variables) & (not problem.tuples), "Squares are rows."
     legend = f"{found.legend} {meaning if squares.any() else ''}".strip()
