@@ -16,8 +16,20 @@ from tests.processes import COMMAND
 
 NO_CHROMIUM = "no Chromium on PATH; install one or set LIFTLAB_CHROMIUM to its path"
 
+# Streamlit shows nothing between asking for a run and hearing that it began. Such a request starts with this byte.
+WATCH_SOCKET = """{
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (data) {
+    if (new Uint8Array(data)[0] === 0x5a) {
+      window.unanswered = true;
+      this.addEventListener('message', () => (window.unanswered = false), { once: true });
+    }
+    send.call(this, data);
+  };
+}"""
 # The script is running, or a view has yet to draw its data or to have an event answered.
 BUSY = """document.querySelector('[data-testid=stApp]')?.dataset.testScriptState !== 'notRunning'
+  || window.unanswered
   || !document.querySelector('.ll-shell[data-ready]')
   || !!document.querySelector('[data-testid=stSkeleton]')
   || [...document.querySelectorAll('[data-testid^=stBidiComponent]')].some((at) => !at.querySelector('[data-ready]'))
@@ -67,6 +79,7 @@ class Visitor:
         self.address = address
         self.context = browser.new_context(viewport=viewport, color_scheme=theme, device_scale_factor=scale)
         self.context.set_default_timeout(60_000)
+        self.context.add_init_script(WATCH_SOCKET)
         self.page = self.context.new_page()
         self.faults = []
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
@@ -116,8 +129,8 @@ class Visitor:
 
     def click(self, label):
         """Click the button, segment, toggle, link or expander with exactly this text or label."""
-        labelled = self.page.get_by_label(label, exact=True).and_(self.page.locator(":not(input)"))
-        self.page.get_by_text(label, exact=True).or_(labelled).locator("visible=true").first.click()
+        named = self.page.get_by_text(label, exact=True).or_(self.page.get_by_label(label, exact=True))
+        named.and_(self.page.locator(":visible:not(input, .ll-note *, .ll-tile *)")).first.click()
         return self.settle()
 
     def select(self, label, option):

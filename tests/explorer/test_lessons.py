@@ -1,4 +1,4 @@
-import re
+from string import Template
 
 import pytest
 
@@ -22,8 +22,8 @@ def test_a_built_in_lesson_computes_all_that_it_says(name):
     assert any(step.question for step in lesson.steps)
     for position, step in enumerate(lesson.steps):
         before, after = lesson.scene(position, False), lesson.scene(position, True)
-        said = " ".join([lesson.fill(f"{step.text} {step.question}", before), lesson.fill(step.explanation, after)])
-        assert not re.search(r"\$|(?<!\S)–(?!\S)", said), "a fact has no value"
+        for text, scene in ((step.text, before), (step.question, before), (step.explanation, after)):
+            assert None not in [lesson.fact(fact, scene) for fact in Template(text).get_identifiers()]
         if step.question:
             truth = lesson.fact(step.answer, after)
             assert truth is not None
