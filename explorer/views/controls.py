@@ -35,7 +35,11 @@ def _choose(widget: Callable[..., object], label: str, field: Field[T], options:
     values = list(cast(Sequence[T], cast(Choice[Any], field).options if options is None else options))
     value = field.value if field.value in values else values[0]
     names = options if isinstance(options, Mapping) else {option: option for option in values}
-    widget(options=values, format_func=lambda option: str(names[option]), **_bound(field, then, label, value), **more)
+    bound = _bound(field, then, label, value)
+    # The browser knows an option by its label alone, and would send an outdated one back as a new choice.
+    if st.session_state.get(f"label {field.name}") != names[value]:
+        st.session_state[f"label {field.name}"], st.session_state[bound["key"]] = names[value], value
+    widget(options=values, format_func=lambda option: str(names[option]), **bound, **more)
     return value
 
 
