@@ -17,6 +17,7 @@ import time
 import warnings
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 import networkx as nx
 import numpy as np
@@ -26,6 +27,7 @@ from liftlab.core.graphs import families
 from liftlab.core.graphs.formats.nauty import parse_graph6
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.partition import in_order_of_appearance
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.refinement.work import warm_up
 from tests.benchmarks.harness import Race, Timed
@@ -143,17 +145,29 @@ def _ranks(program, texts):
 def _three(peers, seed, folder):
     for n in (26, 40, 100):
         graph = families.random_regular(n, 3, seed)
-        copy = graph.subgraph(np.random.default_rng(seed).permutation(n))
-        files = _dimacs(graph, folder / "a.col"), _dimacs(copy, folder / "b.col")
-        theirs = "wlk" in peers and (lambda files=files: b"NOT" in _run(peers["wlk"], *files, "3", "tuples"))
-        ours = partial(lambda *graphs: compare(*graphs, 3).distinguished, graph, copy)
-        yield Race(
-            "3-WL", f"cubic, {n} nodes, against a copy", ours, "wlk", theirs, 100, timeout=60 if n < 100 else 200
-        )
-        if "stabilize" in peers and n < 100:
-            text = _tensor_text(refine(graph, 3).tuples.at(0).reshape(n, n, n))
-            theirs = partial(lambda text: len(set(_run(peers["stabilize"], text=text).split()[4:])), text)
-            yield Race("3-WL", f"cubic, {n} nodes", partial(_tuple_classes, graph, 3), "stabilize", theirs, 100)
+        if "wlk" in peers and n < 100:  # it keeps n⁴ colours in sets, over 10 GB at 100 nodes
+            copy = graph.subgraph(np.random.default_rng(seed).permutation(n))
+            theirs = partial(_wlk, peers["wlk"], _dimacs(graph, folder / "a.col"), _dimacs(copy, folder / "b.col"))
+            ours = partial(lambda *graphs: compare(*graphs, 3).distinguished, graph, copy)
+            yield Race("3-WL", f"cubic, {n} nodes, against a copy", ours, "wlk", theirs, 100)
+        text = _tensor_text(refine(graph, 3).tuples.at(0).reshape(n, n, n))
+        theirs = partial(_stabilize, peers["stabilize"], text) if "stabilize" in peers and n < 100 else None
+        yield Race("3-WL", f"cubic, {n} nodes", partial(_printed_colouring, graph), "stabilize", theirs, 100)
+
+
+def _wlk(program, *files):
+    return b"NOT" in _run(program, *files, "3", "tuples")
+
+
+def _stabilize(program, text):
+    """Its numbers run together from 1,000 on, so the colouring is compared as it is printed."""
+    return crc32(b"".join(_run(program, text=text).splitlines()[2:]))
+
+
+def _printed_colouring(graph):
+    found = _clocked(lambda: refine(graph, 3).tuples.colours)
+    printed = "".join(f"{colour:4}" for colour in in_order_of_appearance(found.answer).tolist())
+    return Timed(crc32(printed.encode()), found.seconds)
 
 
 def _large(seed, folder):

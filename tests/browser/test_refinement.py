@@ -102,10 +102,9 @@ def test_two_graphs(visitor):
     assert [visitor.tile(label) for label in ("Apart under 2-WL", "Smallest such k", "Isomorphic")] == ["no", "3", "no"]
     assert visitor.click("3-WL").tile("Apart under 3-WL") == "in round 1"
     assert "The histograms agree" in visitor.text()
-    bars = visitor.press("ArrowRight").inspect("histograms")["series"]
+    left, right = visitor.press("ArrowRight").inspect("histograms")["series"]
     assert "The histograms differ" in visitor.text()
-    left, right = ([count for bar in bars if bar["name"] == side for count in bar["y"]] for side in ("left", "right"))
-    assert len(left) == len(right) and left != right
+    assert left["x"] == right["x"] and left["y"] != right["y"]
     assert visitor.select("Second graph", "Shrikhande").tile("Isomorphic") == "yes"
 
 

@@ -1,5 +1,6 @@
 """What the Refinement lab computes and prints, without a browser."""
 
+import json
 import re
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import rounded
@@ -14,9 +16,10 @@ from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.scene import edit_handler
 from liftlab.explorer.labs.graph_input.work import GraphSpec, drawing, load
 from liftlab.explorer.labs.refinement.script import script
-from liftlab.explorer.labs.refinement.work import reasons, shared
+from liftlab.explorer.labs.refinement.work import classes, matrices, reasons, shared, tuples, two_graphs
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.views.graph import Edit
+from tests.symmetry.reference import graphs
 
 
 @pytest.mark.parametrize(
@@ -90,3 +93,27 @@ def test_clicks_on_a_node_that_was_just_deleted_are_dropped():
 )
 def test_a_group_s_order_is_rounded(number, words):
     assert rounded(str(number)) == words
+
+
+def spec_of(graph):
+    nodes = [{"id": name, "color": graph.colours.get(node)} for node, name in enumerate(graph.names)]
+    edges = [[*(graph.names[end] for end in edge), w] for edge, w in zip(graph.edges, graph.weights, strict=True)]
+    text = json.dumps({"directed": graph.directed, "multigraph": True, "nodes": nodes, "edges": edges})
+    return GraphSpec("own", file=Source("graph.json", text))
+
+
+@given(graphs(max_nodes=5), graphs(max_nodes=5), st.integers(1, 3))
+def test_the_views_of_any_graph_agree_with_each_other(graph, other, k):
+    spec, second = spec_of(graph), spec_of(other)
+    rounds, ladder = classes.rounds(spec, k, ""), classes.ladder(spec, k, "")
+    assert rounds.node_counts[-1] == ladder.counts[k - 1] == len(classes.quotient_view(spec, k, "").classes)
+    assert matrices.commuting(spec, k).violations[-1] < 1e-9
+    assert all(level.holds for level in matrices.eq4(spec, k).levels)
+    assert matrices.aut_lp(spec, None).x.sum() == pytest.approx(graph.n)
+    assert len(reasons.all_splits(spec, k)) >= rounds.node_counts[-1] - rounds.node_counts[0]
+    assert (reasons.explanation(spec, k, "", "").reason.round or 0) <= rounds.played[-1]
+    if k > 1:
+        assert tuples.tuple_slice(spec, k, (), "").counts == rounds.tuple_counts
+    verdict, both = two_graphs.verdict(spec, second, k), two_graphs.side_by_side(spec, second, k)
+    assert (both.round is not None) == ((verdict.smallest_k or k + 1) <= k) == bool(both.histograms[-1].differing)
+    assert (matrices.iso_lp(spec, second).x is None) == (verdict.smallest_k == 1)

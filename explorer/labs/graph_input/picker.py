@@ -45,11 +45,13 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
 
     titles = {name: entry.title for name, entry in GALLERY.items()} | {OWN: "Your own: type or paste"}
     if fields.rival_of:
-        titles = {RIVAL: _rival_title(fields.rival_of.spec)} | titles
+        titles = {RIVAL: "Suggested"} | titles
     name = select(label, fields.name, titles, then=renamed)
     if name == OWN:
         _own_graph(fields, changed)
-    elif name != RIVAL:
+    elif fields.rival_of and name == RIVAL:
+        note(_rival_title(fields.rival_of.spec), "quiet")
+    else:
         note(GALLERY[name].why, "quiet")
         if parameters := GALLERY[name].parameters:
             columns = st.columns(len(parameters), gap="xsmall")
@@ -66,8 +68,8 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
 
 def _rival_title(first: GraphSpec) -> str:
     if first.file is None and (rival := GALLERY[first.name].rival):
-        return GALLERY[rival].title + " (suggested)"
-    return "The next in the file" if _graphs_in_file(first) > 1 else "The first, before edits"
+        return f"{GALLERY[rival].title}, which is hard to tell from the first."
+    return "The next graph in the file." if _graphs_in_file(first) > 1 else "The first graph, before any edits."
 
 
 def _graphs_in_file(spec: GraphSpec) -> int:

@@ -34,7 +34,7 @@ def show(spec: GraphSpec, k: int) -> None:
     left, right = st.columns([4, 3], vertical_alignment="center")
     with left:
         bars = [_bars(histogram) for histogram in found.histograms]
-        layout = {"yaxis": {"autorange": True, "range": None}, "xaxis": {"categoryorder": "trace"}}
+        layout = {"yaxis": {"autorange": True, "range": None}}
         chart("histograms", frames=bars, follows=ROUND, x_title="class", y_title=f"{noun}s", height=0.36, layout=layout)
     captions = [_caption(histogram, noun) for histogram in found.histograms]
     player(ROUND, canvas.round_labels(found.played), captions)
@@ -44,14 +44,12 @@ def show(spec: GraphSpec, k: int) -> None:
 
 
 def _bars(histogram: two_graphs.Histogram) -> list[Series]:
-    """Each class in its own colour, solid for the left graph and striped for the right. The grey bars are the key."""
-    bars = []
-    for name, counts, stripes in (("left", histogram.first, ""), ("right", histogram.second, "/")):
-        style = {"offsetgroup": name, "marker": {"pattern": {"shape": stripes, "size": 5, "solidity": 0.55}}}
-        bars.append(Series(f"{name} graph", [str(histogram.classes[0] + 1)], [0], "bars", -1, plotly=style))
-        for c, count in zip(histogram.classes, counts, strict=True):
-            bars.append(Series(name, [str(c + 1)], [count], "bars", c, legend=False, plotly=style))
-    return bars
+    """Each class in its own colour, solid for the left graph and striped for the right."""
+    names, stripes = [str(c + 1) for c in histogram.classes], {"marker": {"pattern": {"shape": "/", "size": 5}}}
+    return [
+        Series("left graph", names, histogram.first, "bars", classes=histogram.classes),
+        Series("right graph", names, histogram.second, "bars", classes=histogram.classes, plotly=stripes),
+    ]
 
 
 def _caption(histogram: two_graphs.Histogram, noun: str) -> str:

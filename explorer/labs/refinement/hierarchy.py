@@ -34,7 +34,7 @@ def show(spec: GraphSpec, k: int) -> None:
     with right:
         reached = f"k = {found.reached}" if found.reached else f"above k = {highest}"
         tiles([Tile("Orbits", orbits), Tile("Group order", found.order), Tile("WL reaches them at", reached)])
-        rows = Axis(names=[f"{level}: {count:,}" for level, count in zip(levels, found.counts, strict=True)])
+        rows = Axis(names=levels)
         columns = Axis("nodes", found.band_names)
         title = "How the classes split"
         heatmap(

@@ -127,4 +127,4 @@ def _picture(
     reached = set(witnesses)
     lit_edges = [at for at, (a, b) in enumerate(edges) if (a in own and b in reached) or (b in own and a in reached)]
     frame = Frame(side.colours, lit=[*own, *witnesses], lit_edges=lit_edges, ringed=own, links=arcs[:ARCS_DRAWN])
-    canvas.canvas(key, picture, [frame], height=0.62, on_name=ask)
+    canvas.canvas(key, picture, [frame], height=0.7, on_name=ask)
