@@ -58,15 +58,23 @@ class Pool:
         `size` is the most jobs at once, by default the limit `workers`. With `demotes`, long jobs yield to short ones.
         """
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # workers inherit it: they share the cores as it is
-        self._preload, self._size, self.demotes = list(preload), size, demotes
+        self._preload, self._size, self._demotes = list(preload), size, demotes
         self._idle: list[_Worker] = []
         self._busy = 0
+        self._prepared: _Worker | None = None
         self._changed = threading.Condition()
         self._closed = False
 
     def start(self, call: Callable[[], object] | bytes) -> "Job":
         """Start a picklable call, such as a `partial` of a top-level function, or the pickle of one."""
-        return Job(self, call if isinstance(call, bytes) else pickle.dumps(call))
+        return Job(self, call if isinstance(call, bytes) else pickle.dumps(call), self._demotes)
+
+    def prepare(self, call: Callable[[], object]) -> None:
+        """See to it that one worker has run `call`, and so has loaded what is slow to load. It is lent first."""
+        if not self._prepared or self._prepared.demoted or self._prepared.pipe.closed:
+            job = Job(self, pickle.dumps(call), demotes=False)
+            job.done.wait()
+            self._prepared = job.worker
 
     def borrow(self) -> _Worker | None:
         """A worker, or None if all that the limit allows stay busy for a moment."""
@@ -74,6 +82,7 @@ class Pool:
             if not self._changed.wait_for(lambda: self._busy < (self._size or WORKERS.value), POLL_SECONDS):
                 return None
             self._busy += 1
+            self._idle.sort(key=lambda worker: worker is self._prepared)
             while self._idle:
                 if (worker := self._idle.pop()).process.is_alive():
                     return worker
@@ -96,8 +105,11 @@ class Pool:
     def trim(self) -> None:
         """End the workers that nobody has needed for a while, which returns their memory."""
         with self._changed:
-            while self._idle and (self._closed or time.monotonic() - self._idle[0].idle_since > IDLE_SECONDS):
-                self._idle.pop(0).end()
+            for worker in list(self._idle):
+                unused = worker is not self._prepared and time.monotonic() - worker.idle_since > IDLE_SECONDS
+                if unused or self._closed:
+                    self._idle.remove(worker)
+                    worker.end()
 
     @property
     def closed(self) -> bool:
@@ -114,13 +126,14 @@ class Pool:
 class Job:
     """One call, watched by a thread. `outcome` is set once `done` is."""
 
-    def __init__(self, pool: Pool, call: bytes) -> None:
+    def __init__(self, pool: Pool, call: bytes, demotes: bool) -> None:
+        self.worker: _Worker | None = None
         self.progress = Progress("Working")
         self.outcome = Outcome()
         self.size = 0
         self.started = time.monotonic()
         self.done = threading.Event()
-        self._pool = pool
+        self._pool, self._demotes = pool, demotes
         self._cancelled = False
         threading.Thread(target=self._run, args=(call,), daemon=True).start()
 
@@ -132,7 +145,7 @@ class Job:
             while not (worker := self._pool.borrow()):
                 self.progress = Progress("Waiting for a free worker")
                 self._check_cancelled()
-            self.progress = Progress("Working")
+            self.worker, self.progress = worker, Progress("Working")
             self._run_on(worker, call)
         except InterruptedJobError as error:
             self.outcome = Outcome(error=error)
@@ -169,7 +182,7 @@ class Job:
                     f"The job ran out of memory: the limit {JOB_MEGABYTES.name} allows {JOB_MEGABYTES.value:,} MB. "
                     "Try a smaller input."
                 )
-            if self._pool.demotes and not worker.demoted and time.monotonic() - sent > LONG_SECONDS:
+            if self._demotes and not worker.demoted and time.monotonic() - sent > LONG_SECONDS:
                 worker.demote()
 
     def _check_cancelled(self) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import os
-from functools import partial
 
 from liftlab.explorer.jobs.cache import CACHE
 from liftlab.explorer.jobs.pool import Pool
@@ -19,16 +18,19 @@ def start() -> None:
     POOL.start(os.getpid)
 
 
-def _warm_up(lab: str) -> None:
-    LABS[lab].module("work").warm_up()
+def _warm_up() -> None:
+    for lab in LABS.values():
+        lab.module("work").warm_up()
 
 
 async def tend() -> None:
-    """Fill Numba's cache on disk, once the first page is out. Then keep giving back the memory that nobody uses."""
+    """Once the first page is out, keep one worker ready for large jobs, and give back the memory that nobody uses."""
     await asyncio.sleep(FIRST_PAGE_SECONDS)
-    for lab in LABS:
-        await asyncio.to_thread(POOL.start(partial(_warm_up, lab)).done.wait)
+    await asyncio.to_thread(
+        POOL.start(_warm_up).done.wait
+    )  # on a first run this compiles, so it must yield to visitors
     while True:
+        await asyncio.to_thread(POOL.prepare, _warm_up)
         await asyncio.sleep(TEND_SECONDS)
         CACHE.trim()
         POOL.trim()

@@ -81,6 +81,15 @@ def test_a_fault_tells_the_user_no_details(pool):
     assert str(error) == "liftlab failed on this input. The details are in its log."
 
 
+def test_a_prepared_worker_is_kept_and_replaced(pool, monkeypatch):
+    monkeypatch.setattr("liftlab.explorer.jobs.pool.IDLE_SECONDS", 0)
+    for _ in range(2):
+        pool.prepare(partial(os.putenv, "PREPARED", "yes"))
+        pool.trim()
+        assert finish(pool.start(partial(os.system, 'test "$PREPARED" = yes'))).value == 0
+        assert finish(pool.start(partial(os._exit, 1))).error
+
+
 def test_closing_ends_busy_workers(pool):
     worker = worker_of(pool)
     job = pool.start(pickle.dumps(spin()))
