@@ -15,3 +15,9 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
         [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
     )
     return out.getvalue()
+
+
+def csv_file(rows: Iterable[Sequence[object]]) -> bytes:
+    """Excel reads UTF-8 only after a byte-order mark."""
+    text = csv_text(rows)
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
