@@ -18,8 +18,10 @@ def cost(run):
     return (duration(run.seconds), f"{run.megabytes:.0f}") if run.finished else (f"> {duration(run.seconds)}", "")
 
 
-def verdict(ratio, target):
-    return "" if target is None else f"{target:g}× {'met' if ratio >= target else '**missed**'}"
+def verdict(ratio, target, lower_bound=False):
+    if target is None:
+        return ""
+    return f"{target:g}× {'met' if ratio >= target else 'not shown' if lower_bound else '**missed**'}"
 
 
 def run_family(races):
@@ -37,7 +39,8 @@ def run_family(races):
             answers = "agree" if race.agree(ours.answer, theirs.answer) else "**differ**"
         agreed &= answers != "**differ**"
         shown = f"{'' if theirs.finished else '> '}{figure(ratio)}×"
-        row(race.job, race.case, *cost(ours), race.peer, *cost(theirs), shown, verdict(ratio, race.target), answers)
+        judged = verdict(ratio, race.target, ours.finished and not theirs.finished)
+        row(race.job, race.case, *cost(ours), race.peer, *cost(theirs), shown, judged, answers)
         if race.mean_target:
             ratios[race.job, race.peer, race.mean_target].append(ratio)
     for (job, peer, target), values in ratios.items():
