@@ -61,9 +61,10 @@ def show() -> None:
 
 def _answer(shown: Shown, conflict: Clauses, top: DeltaGenerator, bottom: DeltaGenerator) -> None:
     found = None
-    with top, refusals():
+    with bottom, refusals():
         found = marginals.answer(shown)
-        tiles(_tiles(found.integral))
+    with top:
+        tiles(_tiles(found.integral) if found else [Tile("Z", None, "no answer")])
     with bottom, refusals():
         if found and found.refusal:
             note(found.refusal, "error")
