@@ -2,7 +2,7 @@
 
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.lifting.api import lift, marginals
-from liftlab.core.models.builders import smokers
+from liftlab.core.models.builders import ising
 from liftlab.explorer.labs.lifting.work import debugging, experiments, files, matrices, passing, solving
 
 __all__ = ["debugging", "experiments", "files", "matrices", "passing", "solving", "warm_up"]
@@ -10,6 +10,6 @@ __all__ = ["debugging", "experiments", "files", "matrices", "passing", "solving"
 
 def warm_up() -> None:
     """Compile every kernel, by jobs that are too large for plain Python."""
-    model = smokers(named_graph("cycle", n=60))
+    model = ising(named_graph("cycle", n=30_001), coupling=-1)
     lift(model)
     marginals(model, ground=True, iterations=1)
