@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-_FORMULA = re.compile(r"\s*(?:[=@]|[+-](?![\d.]+(?:[eE][+-]?\d+)?\Z))")
+_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]+(?:[eE][+-]?\d+)?\Z))")
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

@@ -38,5 +38,5 @@ def test_what_is_not_text_is_refused(data):
 
 
 def test_a_spreadsheet_runs_nothing_and_keeps_numbers():
-    row = ["=1+1", " @x", "-x", "+1+1", "-1.5e-3", -2, "a=b"]
-    assert csv_text([row]) == "'=1+1,' @x,'-x,'+1+1,-1.5e-3,-2,a=b\r\n"
+    row = ["=1+1", " @x", "-x", "+1+1", "-1.5e-3", -2, "a=b", "'=a", "'a"]
+    assert csv_text([row]) == "'=1+1,' @x,'-x,'+1+1,-1.5e-3,-2,a=b,''=a,'a\r\n"
