@@ -11,7 +11,7 @@ import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations, count
+from itertools import accumulate, combinations, count
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -92,7 +92,7 @@ def tuple_rounds(matrices: Sequence[Ints], k: int) -> Iterator[History]:
 
 
 def _tensors(colours: Ints, sizes: Sequence[int], k: int) -> list[Ints]:
-    ends = np.cumsum([n**k for n in sizes]).tolist()
+    ends = accumulate(n**k for n in sizes)
     return [colours[end - n**k : end].reshape((n,) * k) for n, end in zip(sizes, ends, strict=True)]
 
 

@@ -11,6 +11,7 @@ Against dejavu, both sides start from adjacency lists in memory. The other progr
 as text, and liftlab from a graph in memory.
 """
 
+import resource
 import subprocess
 import tempfile
 import time
@@ -123,22 +124,27 @@ def _two(peers, seed):
         yield Race("2-WL", "BREC, 400 pairs", partial(_brec, pairs), "stabilization", theirs, 2)
 
 
-def _clocked(job):
-    started = time.perf_counter()
-    return Timed(job(), time.perf_counter() - started)
+def _clocked(job, clock=time.perf_counter):
+    started = clock()
+    return Timed(job(), clock() - started)
+
+
+def _cpu_of_programs():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def _brec(pairs):
-    """The comparisons are timed. The peer only counts classes, so those are the answer."""
-    separated = _clocked(lambda: sum(compare(*pair, 2).distinguished for pair in pairs))
+    """The comparisons are timed, in CPU time. The peer only counts classes, so those are the answer."""
+    separated = _clocked(lambda: sum(compare(*pair, 2).distinguished for pair in pairs), time.process_time)
     assert separated.answer == 270, "the published count"
     return Timed(sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair), separated.seconds)
 
 
 def _ranks(program, texts):
-    """The program takes one graph at a time, so the time that it takes to start so often is not counted."""
-    ranks = _clocked(lambda: sum(_rank(program, text) for text in texts))
-    starts = _clocked(lambda: [_rank(program, b"order 1 dimension 2 0") for _ in texts])
+    """The program takes one graph at a time. This is its CPU time, less that of starting it so often."""
+    ranks = _clocked(lambda: sum(_rank(program, text) for text in texts), _cpu_of_programs)
+    trivial = _matrix_text(families.path(2))
+    starts = _clocked(lambda: [_rank(program, trivial) for _ in texts], _cpu_of_programs)
     return Timed(ranks.answer, ranks.seconds - starts.seconds)
 
 
