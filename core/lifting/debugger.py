@@ -17,7 +17,7 @@ from liftlab.core.lifting.hierarchy import lift_model
 from liftlab.core.lifting.highs import solve
 from liftlab.core.lifting.linear import lift_program
 from liftlab.core.lifting.notation import between, constraint, figure
-from liftlab.core.lifting.program import TOLERANCE, LinearProgram, Size, Solution
+from liftlab.core.lifting.program import LinearProgram, Size, Solution
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.models.model import UNOBSERVED
 from liftlab.core.symmetry.colour_refinement import colour_refinement
@@ -69,7 +69,7 @@ class Diagnosis:
         if self.objective is None or self.true_objective is None:
             return None
         lost = abs(self.true_objective - self.objective)
-        return lost if lost > TOLERANCE * 1e-3 * (1 + abs(self.true_objective)) else 0.0
+        return lost if lost > (self.truth.certificate.noise if self.truth.certificate else 0) else 0.0
 
     def to_dict(self) -> dict[str, object]:
         return {

@@ -24,7 +24,7 @@ def decode(model: FactorGraph, bound: float, singles: Floats, factors: Sequence[
     if factors and (singles.max(axis=1) > 1 - TOLERANCE).all():  # an LP's optimum that is an assignment
         return np.asarray(singles.argmax(axis=1))
     assignment = _rounded(model, singles, factors)
-    if model.factor_count <= _SEARCHED_FACTORS and (score := model.score(assignment)) < bound - TOLERANCE:
+    if model.factor_count <= _SEARCHED_FACTORS and (score := model.score(assignment)) < bound - 1e-12 * abs(bound):
         settled = singles.max(axis=1) > 1 - TOLERANCE
         rest = replace(model, evidence=np.where(settled, singles.argmax(axis=1), model.evidence))
         if (order := elimination_order(rest, _SEARCHED_CELLS)) and model.score(best := eliminate(rest, order)) > score:

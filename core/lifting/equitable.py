@@ -5,7 +5,8 @@ sides, and in each block of the matrix all rows have one sum and all columns hav
 and Selman). Averaging over classes then maps optima to optima, so nothing is lost by tying each class.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count
 from typing import Literal
 
 import numpy as np
@@ -13,14 +14,14 @@ from scipy.sparse import csr_array
 
 from liftlab.core.graphs.graph import Floats, Ints
 from liftlab.core.graphs.wording import counted
-from liftlab.core.lifting.folding import Partition, indicator
+from liftlab.core.lifting.folding import Partition, class_sums, refined_partition
 from liftlab.core.lifting.notation import between, constraint, figure
 from liftlab.core.lifting.program import LinearProgram
 from liftlab.core.models.arrays import Hashes, mix
 from liftlab.core.progress import report
 from liftlab.core.symmetry.partition import classify, representatives
 
-_BITS = 40
+_ALIKE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,23 @@ def coarsest_equitable(program: LinearProgram, columns: Ints) -> Partition:
     """Split the classes of columns as little as it takes."""
     columns = classify(columns, _rounded(program.cost), program.lower, program.upper)
     transposed = program.matrix.T.tocsr()
-    while True:
+    for round_ in count(1):
         partition = complete(program, columns)
         report("Refining the partition", f"{columns.max() + 1:,} classes")
         finer = classify(columns, _fingerprints(_sums(transposed, partition.rows)))
         if finer.max() == columns.max():
-            return partition
+            break
+        if round_.bit_count() == 1 and _sums_are_counts(program.matrix, partition):
+            return refined_partition(replace(program, cost=0 * program.cost), partition)
         columns = finer
+    return partition
+
+
+def _sums_are_counts(matrix: csr_array, partition: Partition) -> bool:
+    """Whether no block holds two different entries. From then on colour refinement, which counts, splits as sums do."""
+    entries = matrix.tocoo()
+    blocks = classify(partition.rows[entries.row], partition.columns[entries.col])
+    return _parted(blocks, entries.data) is None
 
 
 def _count_reason(names: list[str], where: str, totals: Floats) -> str:
@@ -88,17 +99,15 @@ def _count_reason(names: list[str], where: str, totals: Floats) -> str:
 
 def _rounded(values: Floats) -> Floats:
     """Sums that differ only by the order of their terms count as equal."""
-    fractions, exponents = np.frexp(values)
-    rounded: Floats = np.ldexp(np.rint(np.ldexp(fractions, _BITS)), exponents - _BITS)
+    distinct, places = np.unique(values, return_inverse=True)
+    fresh = np.diff(distinct, prepend=-np.inf) > _ALIKE * abs(distinct)
+    rounded: Floats = distinct[fresh][np.cumsum(fresh) - 1][places]
     return rounded
 
 
 def _sums(matrix: csr_array, classes: Ints) -> csr_array:
-    """Each row's sum over each class of columns."""
-    sums = matrix @ indicator(classes)
-    scale = (abs(matrix) @ np.ones(matrix.shape[1])).repeat(np.diff(sums.indptr))
-    sums.data = np.where(abs(sums.data) <= 1e-15 * scale, 0, _rounded(sums.data))
-    sums.eliminate_zeros()
+    sums = class_sums(matrix, classes)
+    sums.data = _rounded(sums.data)
     return sums
 
 

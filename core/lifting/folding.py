@@ -6,7 +6,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from liftlab.core.graphs.graph import Ints
-from liftlab.core.lifting.program import Certificate, LinearProgram, Solution, certify
+from liftlab.core.lifting.certificate import Certificate, certify
+from liftlab.core.lifting.program import LinearProgram, Solution
+from liftlab.core.lifting.scaling import ROUNDING
 from liftlab.core.symmetry.automorphisms import automorphism_group
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.partition import classify, in_order_of_appearance, representatives
@@ -49,15 +51,26 @@ def indicator(classes: Ints) -> csr_array:
     return csr_array((np.ones(len(classes)), classes, np.arange(len(classes) + 1)), shape=shape)
 
 
+def class_sums(matrix: csr_array, classes: Ints) -> csr_array:
+    """Each row's sum over each class of columns. Terms that cancel leave nothing, whatever their rounding."""
+    block = indicator(classes)
+    sums = matrix @ block
+    if (matrix.data != np.rint(matrix.data)).any():
+        sums = csr_array(sums.multiply(abs(sums) > ROUNDING * (abs(matrix) @ block)))
+    return sums
+
+
 def fold(program: LinearProgram, partition: Partition) -> LinearProgram:
     """Tie the columns of each class, and keep the first row of each class: the program (A·B, b, Bᵀ·c)."""
     columns, rows = partition.columns, representatives(partition.rows)
-    block = indicator(columns)
-    lower, upper = np.full(block.shape[1], -np.inf), np.full(block.shape[1], np.inf)
+    matrix, count = class_sums(program.matrix[rows], columns), columns.max(initial=-1) + 1
+    cost = np.bincount(columns, program.cost, count).astype(float)
+    cost[abs(cost) <= ROUNDING * np.bincount(columns, abs(program.cost), count)] = 0
+    lower, upper = np.full(count, -np.inf), np.full(count, np.inf)
     np.maximum.at(lower, columns, program.lower)
     np.minimum.at(upper, columns, program.upper)
     bounds = lower, upper, program.row_lower[rows], program.row_upper[rows]
-    return LinearProgram(program.matrix[rows] @ block, program.cost @ block, *bounds, program.offset, program.maximise)
+    return LinearProgram(matrix, cost, *bounds, program.offset, program.maximise)
 
 
 def certify_unfolded(program: LinearProgram, partition: Partition, lifted: Solution) -> Certificate:

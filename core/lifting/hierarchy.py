@@ -8,6 +8,7 @@ import numpy as np
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.graphs.graph import Floats, Ints
 from liftlab.core.lifting import exact, symmetries
+from liftlab.core.lifting.certificate import Certificate, certify
 from liftlab.core.lifting.colourings import GROUND, Colouring, FactorClasses, Listed
 from liftlab.core.lifting.cycles import tighten
 from liftlab.core.lifting.decoding import decode
@@ -20,7 +21,7 @@ from liftlab.core.lifting.partitions import (
     methods_for,
     relaxation_for,
 )
-from liftlab.core.lifting.program import Certificate, Size, Solution, certify
+from liftlab.core.lifting.program import Size, Solution
 from liftlab.core.lifting.regions import ground_size, local_regions, regions_of
 from liftlab.core.lifting.relaxation import Relaxation
 from liftlab.core.lifting.result import Beliefs, Level, Lifting, Method
@@ -66,7 +67,7 @@ def lift_model(model: FactorGraph, level: Level, method: Method | None, *, whole
 
 
 def _settles(found: Lifting) -> bool:
-    return found.status == "infeasible" or found.gap == 0
+    return found.status == "infeasible" or (found.certified and found.gap == 0)
 
 
 def _squeezed(found: Lifting, lower: int, level: int, ground: Size) -> Lifting:
@@ -186,5 +187,5 @@ def _exact(model: FactorGraph, *, lifted: bool) -> Lifting:
     if assignment is None or np.isinf(score := model.score(assignment)):
         return lifting
     beliefs = _beliefs(model, _averages(assignment, orbits.variables, model.unary.shape[1]), assignment)
-    certificate = Certificate(score, score, 0, 0, 1 + abs(score), basis)
+    certificate = Certificate(score, score, basis)
     return replace(lifting, status="optimal", objective=score, beliefs=beliefs, certificate=certificate)

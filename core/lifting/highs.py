@@ -1,18 +1,21 @@
 """Solving with HiGHS. A run that ends without a proof is an error, never an answer."""
 
-import math
 import time
+from dataclasses import replace
 from typing import Any
 
 import highspy
 import numpy as np
 
 from liftlab.core.errors import LiftlabError
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.graphs.graph import Floats, Ints
 from liftlab.core.lifting.program import LinearProgram, Solution, Status
+from liftlab.core.lifting.scaling import magnifier, scaled
 from liftlab.core.models.arrays import tidy_sum
 from liftlab.core.progress import report
 
+SMALLEST_ENTRY = 1e-12
+"""HiGHS drops the entries up to a size, and this is the least that it allows."""
 _INTERIOR_POINT = 30_000
 _PROOFS: dict[Any, Status] = {
     highspy.HighsModelStatus.kOptimal: "optimal",
@@ -29,6 +32,7 @@ def load(program: LinearProgram, scale: float = 1.0) -> Any:
     """A silent HiGHS that holds the program, with its objective multiplied by `scale`."""
     highs, matrix = highspy.Highs(), program.matrix
     highs.silent()
+    highs.setOptionValue("small_matrix_value", SMALLEST_ENTRY)
     sense = highspy.ObjSense.kMaximize if program.maximise else highspy.ObjSense.kMinimize
     status = highs.passModel(
         *matrix.shape[::-1],
@@ -50,9 +54,7 @@ class Solver:
     """A program that is solved, and may then grow and be solved again from the last basis."""
 
     def __init__(self, program: LinearProgram, **options: object) -> None:
-        # The solver's tolerances are absolute, so an objective of tiny weights is scaled up, by a power of two.
-        largest = float(abs(program.cost).max(initial=0))
-        self._scale = 2.0 ** min(-math.floor(math.log2(largest)), 500) if 0 < largest < 1 else 1.0
+        self._scale = magnifier(program.cost)
         self.program, self._highs, self._seconds = program, load(program, self._scale), 0.0
         for option, value in options.items():
             self._highs.setOptionValue(option, value)
@@ -73,6 +75,7 @@ class Solver:
 
         self._highs.changeColsIntegrality(len(columns), columns, np.ones(len(columns), np.uint8))
         self._highs.setOptionValue("mip_rel_gap", 0.0)
+        self._highs.setOptionValue("mip_abs_gap", 0.0)
         self._highs.cbMipInterrupt.subscribe(announce)
 
     def solve(self) -> Solution:
@@ -85,14 +88,16 @@ class Solver:
         self._highs.run()
         self._seconds += time.process_time() - began
         ending, seconds = self._highs.getModelStatus(), self._seconds
+        if ending == highspy.HighsModelStatus.kUnboundedOrInfeasible and program.cost.any():
+            feasible = Solver(replace(program, cost=0 * program.cost)).solve().status == "optimal"
+            return Solution("unbounded" if feasible else "infeasible", None, nothing, nothing, seconds)
         if ending not in _PROOFS:
             raise SolverError(f"the solver stopped without an answer: {self._highs.modelStatusToString(ending)}")
         if _PROOFS[ending] != "optimal":
             return Solution(_PROOFS[ending], None, nothing, nothing, seconds)
         found = self._highs.getSolution()
         values = np.array(found.col_value)
-        objective = tidy_sum(np.append(program.cost * values, program.offset))
-        return Solution("optimal", objective, values, np.array(found.row_dual) / self._scale, seconds)
+        return Solution("optimal", _objective(program, values), values, np.array(found.row_dual) / self._scale, seconds)
 
 
 def solve(program: LinearProgram, interior: bool = False, **options: object) -> Solution:
@@ -100,4 +105,13 @@ def solve(program: LinearProgram, interior: bool = False, **options: object) -> 
     if interior and program.size.entries > _INTERIOR_POINT:
         options["solver"] = "ipm"
     report("Solving the LP", f"{program.size.variables:,} variables, {program.size.constraints:,} constraints")
-    return Solver(program, **options).solve()
+    units = scaled(program)
+    found = Solver(units.program, **options).solve()
+    if found.objective is None or units.program is program:
+        return found
+    values = found.values * units.columns
+    return replace(found, objective=_objective(program, values), values=values, duals=found.duals * units.rows)
+
+
+def _objective(program: LinearProgram, values: Floats) -> float:
+    return tidy_sum(np.append(program.cost * values, program.offset))

@@ -22,8 +22,8 @@ def program_partition(program: LinearProgram, method: Method | None) -> tuple[Pa
 
 def lift_program(program: LinearProgram, method: Method | None) -> Lifting:
     partition, name = program_partition(program, method)
-    merged = partition.columns[-1:] + 1 < len(partition.columns), partition.rows[-1:] + 1 < len(partition.rows)
-    lifted = fold(program, partition) if np.concatenate(merged).any() else program
+    folds = any(classes.max(initial=-1) + 1 < len(classes) for classes in (partition.columns, partition.rows))
+    lifted = fold(program, partition) if folds else program
     solution = solve(lifted)
     solved, remarks = solution.objective is not None, []
     if count := program.relaxed_integers:

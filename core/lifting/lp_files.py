@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from liftlab.core.files import Source
-from liftlab.core.lifting.highs import load
+from liftlab.core.lifting.highs import SMALLEST_ENTRY, load
 from liftlab.core.lifting.program import LinearProgram
 from liftlab.core.limits import LP_ENTRIES
 
@@ -23,6 +23,7 @@ def read_program(source: Source) -> LinearProgram:
     text = _checked_mps(source) if source.suffix == ".mps" else _checked_lp(source)
     highs, log = highspy.Highs(), list[str]()
     highs.setOptionValue("log_to_console", False)
+    highs.setOptionValue("small_matrix_value", SMALLEST_ENTRY)
     highs.cbLogging.subscribe(lambda event: log.append(event.message))
     with TemporaryDirectory() as folder:
         path = Path(folder, f"program{source.suffix}")

@@ -16,8 +16,8 @@ def lifted_name(column: int) -> str:
 
 
 def find_name(name: str, numbers: Mapping[str, int]) -> int | None:
-    """A name's number. μ may be spelt mu, a comma may have a space after it, and an apostrophe may lead."""
-    spellings = name, name.removeprefix("'"), re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
+    """A name's number. μ may be spelt mu, and a comma may have a space after it."""
+    spellings = name, re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
     return next((numbers[word] for word in spellings if word in numbers), None)
 
 

@@ -1,4 +1,4 @@
-"""Linear programs, their solutions, and the check that a solution is optimal."""
+"""Linear programs and their solutions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -69,43 +69,3 @@ class Solution:
     duals: Floats
     seconds: float = 0.0
     """All the processor time that the solver has spent on this program."""
-
-
-@dataclass(frozen=True)
-class Certificate:
-    """A point's value, a bound from dual values, and how far each is from being feasible."""
-
-    value: float
-    bound: float
-    primal_error: float
-    dual_error: float
-    scale: float
-    """The size of the terms that make up the value, against which rounding is measured."""
-    basis: str
-    """What was checked, as a phrase."""
-
-    @property
-    def holds(self) -> bool:
-        gap = abs(self.value - self.bound) / self.scale
-        return max(self.primal_error, self.dual_error, gap) <= TOLERANCE
-
-
-def certify(program: LinearProgram, values: Floats, duals: Floats, basis: str) -> Certificate:
-    """Check a primal and a dual point against the program itself, trusting no solver."""
-    sign, magnitudes = 1 if program.maximise else -1, abs(program.matrix)
-    levels = np.concatenate([values, program.matrix @ values])
-    lower, upper = np.append(program.lower, program.row_lower), np.append(program.upper, program.row_upper)
-    excess = np.maximum(lower - levels, levels - upper) / (1 + np.append(abs(values), magnitudes @ abs(values)))
-
-    prices = np.concatenate([program.cost - duals @ program.matrix, duals])
-    reach = np.where(sign * prices > 0, upper, lower)
-    unpaid = np.isinf(reach)
-    sizes = 1 + np.append(abs(program.cost) + abs(duals) @ magnitudes, np.full(len(duals), abs(duals).max(initial=0)))
-    return Certificate(
-        value=float(program.cost @ values + program.offset),
-        bound=float(prices[~unpaid] @ reach[~unpaid] + program.offset),
-        primal_error=float(excess.max(initial=0)),
-        dual_error=float((abs(prices) / sizes)[unpaid].max(initial=0)),
-        scale=float(1 + abs(program.cost) @ abs(values)),
-        basis=basis,
-    )

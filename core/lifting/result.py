@@ -6,7 +6,8 @@ from typing import Literal
 import numpy as np
 
 from liftlab.core.graphs.graph import Floats, Ints
-from liftlab.core.lifting.program import TOLERANCE, Certificate, Size, Status
+from liftlab.core.lifting.certificate import Certificate
+from liftlab.core.lifting.program import TOLERANCE, Size, Status
 from liftlab.core.models.arrays import Mask
 
 Level = int | Literal["cycle", "exact"]
@@ -67,7 +68,7 @@ class Lifting:
         if self.beliefs is None or self.objective is None or np.isinf(self.beliefs.score):
             return None
         gap = self.objective - self.beliefs.score
-        return 0.0 if gap <= 1e-9 * (self.certificate.scale if self.certificate else 1) else gap
+        return 0.0 if gap <= (self.certificate.noise if self.certificate else 0) else gap
 
     @property
     def notes(self) -> list[str]:

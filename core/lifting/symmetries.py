@@ -8,6 +8,7 @@ from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting.colourings import FactorClasses, Pairs, PairTypes, TupleColours
 from liftlab.core.limits import TUPLES
 from liftlab.core.models.arrays import classify_tables
+from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 from liftlab.core.symmetry.automorphisms import automorphism_group, generators
@@ -73,10 +74,17 @@ def _factor_classes(model: FactorGraph, variables: Ints, kinds: Sequence[Ints]) 
     variables = in_order_of_appearance(classify(variables))
     count, factors = int(variables.max()) + 1, []
     for group, kind in zip(model.factors, kinds, strict=True):
-        places = variables[group.scopes] + (group.roles * count).take(group.table_of, axis=0)
-        columns = (np.minimum(*places.T), np.maximum(*places.T)) if group.arity == 2 else np.sort(places).T
-        factors.append(classify(kind, *columns))
+        factors.append(classify(kind, *(_places(group, variables, count) if count > 1 else ())))
     return FactorClasses(model, variables, tuple(factors))
+
+
+def _places(group: Factors, variables: Ints, count: int) -> Sequence[Ints]:
+    """The class and role of each factor's variables, sorted, as a column for each position."""
+    places = [
+        variables[scope] + (roles * count)[group.table_of]
+        for scope, roles in zip(group.scopes.T, group.roles.T, strict=True)
+    ]
+    return [np.minimum(*places), np.maximum(*places)] if group.arity == 2 else list(np.sort(places, axis=0))
 
 
 def pair_colours(model: FactorGraph, variables: Ints) -> Pairs:

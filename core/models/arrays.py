@@ -40,4 +40,7 @@ def all_states(shape: tuple[int, ...]) -> Ints:
 def tidy_sum(terms: Floats) -> float:
     """A sum without the last digits, which are only rounding error."""
     scale, total = float(abs(terms).sum()), float(terms.sum())
-    return round(total, 13 - math.ceil(math.log10(scale))) + 0.0 if 0 < scale < math.inf else total
+    if not 0 < scale < math.inf:
+        return total
+    digits = math.ceil(math.log10(scale))
+    return round(total, max(13 - digits, min(9, 15 - digits))) + 0.0  # large terms may cancel, and leave a small sum

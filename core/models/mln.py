@@ -32,7 +32,7 @@ _CONNECTIVES = {
 
 
 def read_mln(source: Source, evidence: Source | None = None, query: Sequence[str] = ()) -> FactorGraph:
-    """Predicates in `query`, and those without evidence, are open. Other atoms are false unless given as true."""
+    """Predicates in `query`, with a `!` argument or without evidence are open. Other atoms are false by default."""
     network = parse_network(source)
     for predicate in query:
         if predicate not in network.predicates:
@@ -82,7 +82,7 @@ class _Atoms:
     def evidence(self, query: Sequence[str]) -> Ints:
         values = np.full(self.count, UNOBSERVED)
         for predicate, facts in self.network.facts.items():
-            if predicate not in query:
+            if predicate not in query and predicate not in self.network.exclusive:
                 values[self.index[predicate]] = 0
             states = [{"": 1, "!": 0, "?": UNOBSERVED}[sign] for sign in facts.values()]
             values[self.index[predicate][tuple(np.array(list(facts)).T)]] = states

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
@@ -24,6 +25,7 @@ _DECLARATION = re.compile(r"(\w[\w'-]*)\s*\(((?:\s*\w+\s*!?\s*,)*\s*\w+\s*!?\s*)
 _FACT = re.compile(r"([!?]?)\s*(\w[\w'-]*)\s*\((.*)\)\s*\.?\s*")
 _CONSTANTS = re.compile(rf"\s*(?:{_CONSTANT})\s*(?:,\s*(?:{_CONSTANT})\s*)*")
 _CONTINUED = re.compile(r"(\^|=>|\sv)\s*$")
+_CONTINUING = re.compile(r"\s*(\^|<?=>|v\s+[^\s=])")
 
 
 @dataclass(frozen=True)
@@ -102,18 +104,18 @@ def add_facts(network: Network, source: Source) -> None:
 
 
 def _statements(source: Source) -> Iterator[tuple[int, int, str]]:
-    """Each statement with its first line and indent. One runs on inside braces and after a connective."""
+    """Each statement with its first line and indent. One runs on inside braces and around a connective."""
     text = _COMMENT.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), source.text)
     held: list[str] = []
     start, in_braces = 0, False
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, (line, following) in enumerate(pairwise([*text.split("\n"), ""]), 1):
         if not held and not line.strip():
             continue
         start = start if held else number
         held.append(line)
         bare = re.sub(r'"[^"]*"', '""', line) if '"' in line else line
         in_braces = (in_braces or "{" in bare) and "}" not in bare
-        if not in_braces and not _CONTINUED.search(bare):
+        if not in_braces and not _CONTINUED.search(bare) and not _CONTINUING.match(following):
             yield start, len(held[0]) - len(held[0].lstrip()), "\n".join(held).strip()
             held = []
     if held:

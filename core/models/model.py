@@ -96,6 +96,8 @@ def assemble(
         if group.arity == 1:
             unary[group.scopes[:, 0], : group.shape[0]] = group.tables[group.table_of]
     constant += sum(float(part.tables[part.table_of].sum()) for part in parts if not part.arity)
+    if constant == -np.inf:  # a factor on no variables that rules out everything
+        unary[0], constant = -np.inf, 0.0
     if evidence is None:
         evidence = np.full(len(names), UNOBSERVED)
     return FactorGraph(tuple(names), states, unary, tuple(g for g in groups if g.arity > 1), evidence, constant)

@@ -1,10 +1,12 @@
 from contextlib import suppress
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
 from liftlab.core import InputError, lift
 from liftlab.core.files import Source
@@ -13,11 +15,14 @@ from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.annotated import annotate
 from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.debugger import diagnose, why_apart
-from liftlab.core.lifting.equitable import complete, find_witness
+from liftlab.core.lifting.equitable import coarsest_equitable, complete, find_witness
 from liftlab.core.lifting.folding import indicator
 from liftlab.core.lifting.locality import locality
 from liftlab.core.lifting.partitions import methods_for
+from liftlab.core.lifting.program import LinearProgram
 from liftlab.core.models.builders import ising, smokers
+from liftlab.core.progress import listening
+from liftlab.explorer.tables import csv_text
 from tests.lifting.reference import BINARY, GENERAL
 
 PATH = ising(as_graph(nx.path_graph("abc")), -1, 0.5)
@@ -121,3 +126,26 @@ def test_the_debugger_needs_no_table_of_all_pairs():
     model = ising(named_graph("path", n=5000), -1)
     assert not check_partition(model, 0).equitable and check_partition(model, 1).equitable
     assert locality(annotate(model)).k == 2
+
+
+def test_guarded_names_read_back_as_they_were():
+    names = ["=a", "'=a", "''=a", "b", "'b", "-1", "'-1", "-c", "'@d"]
+    ground = annotate(ising(as_graph(nx.empty_graph(names))))
+    for chosen in combinations(range(len(names)), 2):
+        text = csv_text([("variable", "class"), *((names[at], 1) for at in chosen)])
+        classes = check_partition(ground, Source("p.csv", text)).partition.columns
+        assert np.flatnonzero(classes == classes[chosen[0]]).tolist() == list(chosen)
+
+
+def test_a_long_repair_takes_few_passes_and_is_the_coarsest():
+    ground, stages = annotate(ising(named_graph("path", n=400), -1)), []
+    with listening(lambda progress: stages.append(progress.stage)):
+        repair = diagnose(ground, complete(ground.program, np.zeros(799, np.int64))).repair
+    assert stages.count("Refining the partition") <= 4
+    assert repair.columns.max() + 1 == 400 and commutes(ground.program, repair)
+
+
+def test_the_repair_adds_entries_up():
+    matrix = csr_array([[0.1, 0.2, 0, 0], [0.2, 0.1, 0, 0], [0, 0, 0.3, 0], [0, 0, 0, 0.3]])
+    program = LinearProgram(matrix, np.ones(4), np.zeros(4), np.ones(4), np.zeros(4), np.ones(4))
+    assert coarsest_equitable(program, np.zeros(4, np.int64)).columns.tolist() == [0, 0, 0, 0]

@@ -125,3 +125,24 @@ def test_damaged_files_give_a_model_or_a_refusal(name, edits):
     with suppress(LiftlabError):
         model = read_model(Source(name, text))
         assert not math.isnan(model.score(np.zeros(len(model), int)))
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("S(x) ^ EXIST y F(x,y) v S(y)", "S(x) ^ (EXIST y (F(x,y) v S(y)))"),
+        ("!exist y F(x,y)", "FORALL y !F(x,y)"),
+        ("S(x) <=> Forall y F(x,y)", "S(x) <=> (F(x,A) ^ F(x,B))"),
+        ("S(x)\n  ^ F(x,y)\n  => S(y)\n  v Exist(y)", "!S(x) v !F(x,y) v S(y) v Exist(y)"),
+    ],
+)
+def test_formulas_as_people_type_them(typed, plain):
+    head = "p = {A, B}\nS(p)\nF(p, p)\nExist(p)\n1.5 "
+    one, other = (read_model(Source("a.mln", head + text)) for text in (typed, plain))
+    assert all(one.score(states) == other.score(states) for states in np.array(list(np.ndindex((2,) * 8))))
+
+
+def test_evidence_on_one_block_leaves_the_other_blocks_open():
+    network = Source("a.mln", "p = {A, B}\nc = {Red, Blue}\nHas(p, c!)\n1 Has(x, Blue)")
+    states = lift(network, Source("a.db", "Has(A, Red)")).to_dict()["assignment"]
+    assert [name for name, state in states.items() if state] == ["Has(A,Red)", "Has(B,Blue)"]

@@ -58,6 +58,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         if ground_is_quick(shape, level, answer) or toggle("Solve the ground problem too", fields.GROUND_TOO):
             with refusals():
                 other = ground(spec, shape, level)
+        if other and other.seconds < answer.seconds:
+            note("Here it takes longer to find the classes and check the answer than lifting saves.", "quiet")
     with comparison:
         _compare(answer, other)
     _solution(found, shape)
