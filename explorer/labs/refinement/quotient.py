@@ -36,7 +36,7 @@ def show(spec: GraphSpec, k: int) -> None:
         if shown < found.count
         else counted(shown, "class")
     )
-    meaning = "An arc says how many neighbours each node of one class has in the other."
+    meaning = "× gives a class's size, and an arc how many neighbours each of its nodes has in another."
     note(f"The quotient by {k}-WL's equitable partition, on {part}. {meaning}")
     rows = [(Swatch(arc.tail), Swatch(arc.head), arc.link, arc.count) for arc in found.arcs]
     table("quotient-arcs", ["From each node of class", "To class", "Link", "Neighbours"], rows)
@@ -51,7 +51,7 @@ def _scene(found: classes.QuotientView) -> Scene:
     labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
     largest = max(row.size for row in found.classes)
     roomy = len(numbers) <= ROOMY_CLASSES
-    sizes = [counted(row.size, "node") if roomy else f"×{row.size:,}" * (row.size > 1) for row in found.classes]
+    sizes = [f"×{row.size:,}" if roomy or row.size > 1 else "" for row in found.classes]
     shown = set(range(len(labels)) if len(labels) <= LABELLED_ARCS else leaving)
     return Scene(
         [f"class {number + 1}" for number in numbers],
