@@ -31,8 +31,10 @@ def structure_of(program: LinearProgram, start: Partition | None = None) -> Stru
     """The columns and then the rows as nodes, coloured by costs, bounds and `start`, and linked by the entries."""
     columns = classify(program.cost, program.lower, program.upper, *([start.columns] if start else []))
     rows = classify(program.row_lower, program.row_upper, *([start.rows] if start else []))
-    entries = program.matrix.tocoo()
-    return Structure.of(np.append(2 * columns, 2 * rows + 1), entries.col, entries.row + len(columns), entries.data)
+    matrix = program.matrix
+    owners = np.arange(len(columns), len(columns) + len(rows)).repeat(np.diff(matrix.indptr))
+    labels = None if (matrix.data == matrix.data[:1]).all() else matrix.data
+    return Structure.of(np.append(2 * columns, 2 * rows + 1), matrix.indices, owners, labels)
 
 
 def refined_partition(program: LinearProgram, start: Partition | None = None) -> Partition:
