@@ -35,7 +35,8 @@ export default async function graph(root, link) {
 
   const largest = () => textScale() * Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
   const radius = () => Math.max(1.8, Math.min(largest(), gap * network.getScale() * 0.36));
-  const toWorld = ([x, y]) => ({ x: (x - fit.x) * fit.scale, y: (fit.y - y) * fit.scale + fit.drop });
+  // vis-network reads positions with parseInt, which takes 7e-15 for 7.
+  const toWorld = ([x, y]) => ({ x: Math.round((x - fit.x) * fit.scale), y: Math.round((fit.y - y) * fit.scale + fit.drop) });
   const toScene = ({ x, y }) => [x / fit.scale + fit.x, fit.y - (y - fit.drop) / fit.scale];
   const place = (node) => (Object.hasOwn(moved, scene.names[node]) ? moved[scene.names[node]] : scene.positions[node]);
 
