@@ -5,7 +5,8 @@ Numba takes about a second to load and several to compile, which a small job sho
 
 from collections.abc import Callable
 from functools import cache
-from typing import Generic, ParamSpec, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -22,6 +23,9 @@ class Kernel(Generic[P, R]):
     `kernel.for_size(steps)(*arguments)` runs it. Integers wrap around silently in both forms.
     """
 
+    defers: ClassVar[bool] = False
+    """Set where another process is filling Numba's cache: until then, plain Python beats waiting for the compiler."""
+
     def __init__(self, function: Callable[P, R], *helpers: Callable[..., object], allocates: bool = True) -> None:
         self._function, self._helpers, self._allocates = function, helpers, allocates
         self._compiled: Callable[P, R] | None = None
@@ -30,7 +34,15 @@ class Kernel(Generic[P, R]):
     def for_size(self, steps: int) -> Callable[P, R]:
         """The form that answers a job of this many steps soonest. Many small jobs add up to a large one."""
         self._steps += steps
-        return self.plain if steps <= SMALL and self._steps <= 10 * SMALL and not self._compiled else self.compiled
+        small = steps <= SMALL and self._steps <= 10 * SMALL and not self._compiled
+        return self.plain if small or (self.defers and steps <= 50 * SMALL and not self._is_cached()) else self.compiled
+
+    def _is_cached(self) -> bool:
+        lazy: Any = self.compiled
+        code = self._function.__code__
+        return bool(lazy.signatures) or any(
+            Path(lazy.stats.cache_path).glob(f"*.{code.co_name}-{code.co_firstlineno}.*")
+        )
 
     @property
     def plain(self) -> Callable[P, R]:

@@ -1,9 +1,8 @@
 """Imported once by the process that forks the app's workers, so that no job waits for these imports."""
 
-from contextlib import suppress
-
+from liftlab.core.compiled import Kernel
 from liftlab.explorer.labs import LABS
 
+Kernel.defers = True
 for lab in LABS.values():
-    with suppress(ImportError):
-        lab.module("work")
+    lab.module("work")

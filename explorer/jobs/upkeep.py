@@ -19,6 +19,9 @@ def start() -> None:
 
 
 def _warm_up() -> None:
+    from liftlab.core.compiled import Kernel
+
+    Kernel.defers = False
     for lab in LABS.values():
         lab.module("work").warm_up()
 

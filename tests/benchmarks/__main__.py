@@ -15,7 +15,7 @@ HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio",
 
 
 def cost(run):
-    return (duration(run.seconds), f"{run.megabytes:.0f}") if run.finished else (f"> {duration(run.seconds)}", "")
+    return "> " * (not run.finished) + duration(run.seconds), "" if run.megabytes is None else f"{run.megabytes:.0f}"
 
 
 def verdict(ratio, target, lower_bound=False):

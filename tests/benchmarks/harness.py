@@ -52,7 +52,7 @@ class Run:
     finished: bool = False
     answer: object = None
     megabytes: float | None = None
-    """How much the process's peak memory grew, or the peak of a program that it ran."""
+    """How much the process's peak memory grew, or the peak of a program that it ran, if that can be told."""
 
 
 def _contest(contestant, pipe):
@@ -69,7 +69,11 @@ def _contest(contestant, pipe):
         own, others = (
             resource.getrusage(who).ru_maxrss << 10 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
         )
-        pipe.send(Run(min(times), True, timed.answer, max(own - before, others if others > before else 0, 0) / 1e6))
+        grown = max(own - before, 0) / 1e6
+        # A program's peak starts at that of the process that forked it, so only a larger one tells anything.
+        pipe.send(
+            Run(min(times), True, timed.answer, others / 1e6 if others > 1.05 * own else None if others else grown)
+        )
 
 
 def measure(contestant, timeout):

@@ -1,5 +1,7 @@
 import os
 import pickle
+import subprocess
+import sys
 import time
 from functools import partial
 
@@ -111,3 +113,14 @@ def test_the_cache_is_bounded_in_size_and_age(monkeypatch):
     monkeypatch.setattr(cache.time, "monotonic", lambda: later)
     store.trim()
     assert store.size == 0
+
+
+def test_a_worker_does_not_compile_for_a_job_that_plain_python_answers_sooner(tmp_path):
+    job = """
+import liftlab.explorer.jobs.preload
+from liftlab.core import refine
+from liftlab.core.graphs.gallery import named_graph
+assert refine(named_graph("grid", rows=100, columns=120)).node_classes == 3000
+"""
+    subprocess.run([sys.executable, "-c", job], env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, check=True)
+    assert list(tmp_path.iterdir()) and not list(tmp_path.rglob("*.nbi"))
