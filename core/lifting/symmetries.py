@@ -13,7 +13,7 @@ from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 from liftlab.core.symmetry.automorphisms import automorphism_group, generators
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import classify, in_order_of_appearance, representatives
+from liftlab.core.symmetry.partition import classify, in_order_of_appearance, members, representatives
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import stable_tuple_colours
 
@@ -51,8 +51,22 @@ def no_classes(model: FactorGraph) -> FactorClasses:
 
 def colour_passing(model: FactorGraph) -> FactorClasses:
     """The coarsest equitable partition of the factor graph."""
+    if _is_homogeneous(model):
+        return FactorClasses(model, np.zeros(len(model), np.int64), tuple(group.table_of for group in model.factors))
     variables = colour_refinement(structure_of(model)).colours[: len(model)]
     return _factor_classes(model, variables, [group.table_of for group in model.factors])
+
+
+def _is_homogeneous(model: FactorGraph) -> bool:
+    """Whether there is nothing to refine: the variables start alike, and play each role of each table equally often."""
+    if any(len(group.tables) > 1 for group in model.factors) or own_colours(model).any():
+        return False
+    for group in model.factors:
+        for axes in members(classify(group.roles[0])):
+            players = group.scopes if len(axes) == group.arity else group.scopes[:, axes]
+            if np.ptp(np.bincount(players.ravel("K"), minlength=len(model))):
+                return False
+    return True
 
 
 def factor_orbits(model: FactorGraph) -> FactorClasses:

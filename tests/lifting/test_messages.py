@@ -59,3 +59,11 @@ def test_impossible_evidence_is_said_plainly():
     parts = [((0,), np.array([0, never])), ((1,), np.array([never, 0])), ((0, 1), np.array([[0, never], [never, 0]]))]
     with pytest.raises(InputError, match="infeasible"):
         marginals(Plain([2, 2], parts).model())
+
+
+@pytest.mark.parametrize(("arcs", "classes"), [([(0, 1), (1, 2), (2, 0)], 1), ([(0, 1), (1, 2), (0, 2)], 3)])
+def test_equal_degrees_merge_variables_only_if_their_roles_agree(arcs, classes):
+    plain = Plain([2] * 3, [(arc, np.array([[0.0, 1.0], [-0.5, 0.2]])) for arc in arcs])
+    found = marginals(plain.model(), iterations=5, tolerance=0, damping=0)
+    assert len(found.class_beliefs) == classes
+    assert found.beliefs == pytest.approx(np.array(propagated(plain, 5)))
