@@ -3,6 +3,7 @@
 Numba takes about a second to load and several to compile, which a small job should never wait for.
 """
 
+import sys
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -34,7 +35,8 @@ class Kernel(Generic[P, R]):
     def for_size(self, steps: int) -> Callable[P, R]:
         """The form that answers a job of this many steps soonest. Many small jobs add up to a large one."""
         self._steps += steps
-        small = steps <= SMALL and self._steps <= 10 * SMALL and not self._compiled
+        loading = 0 if "numba" in sys.modules else 3 * SMALL
+        small = steps <= SMALL + loading and self._steps <= 10 * SMALL and not self._compiled
         return self.plain if small or (self.defers and steps <= 50 * SMALL and not self._is_cached()) else self.compiled
 
     def _is_cached(self) -> bool:
