@@ -31,10 +31,9 @@ export default async function graph(root, link) {
   const vis = await library("vis");
   const holder = element("div", { class: "ll-canvas", role: "img" });
   root.append(holder);
-  let scene, frame, fit, moved, placed, gap, dragging;
+  let scene, frame, fit, moved, placed, gap, largest, dragging;
 
-  const largest = () => textScale() * Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
-  const radius = () => Math.max(1.8, Math.min(largest(), gap * network.getScale() * 0.36));
+  const radius = () => Math.max(1.8, Math.min(largest, gap * network.getScale() * 0.36));
   // vis-network reads positions with parseInt, which takes 7e-15 for 7.
   const toWorld = ([x, y]) => ({ x: Math.round((x - fit.x) * fit.scale), y: Math.round((fit.y - y) * fit.scale + fit.drop) });
   const toScene = ({ x, y }) => [x / fit.scale + fit.x, fit.y - (y - fit.drop) / fit.scale];
@@ -69,17 +68,20 @@ export default async function graph(root, link) {
   const redraw = () => frame && network.redraw();
   const tools = editingTools(root, (change) => link.send("edit", change), redraw);
   const tip = tooltip(root);
-  network.on("afterDrawing", (context) => frame && paint(context, picture(link.theme), context.canvas.width / holder.clientWidth));
+  const context = holder.querySelector("canvas").getContext("2d");
+  const draw = () => frame && paint(context, picture(link.theme), context.canvas.width / holder.clientWidth);
+  network.on("afterDrawing", draw);
   // The wheel scrolls the page. With Ctrl, which is also how a touchpad reports a pinch, it zooms.
   root.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || event.stopPropagation(), { capture: true, passive: true });
 
   function refit() {
+    largest = textScale() * Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
     const all = scene.names.map((_, node) => place(node));
     const [[left, right], [bottom, top]] = [0, 1].map((axis) =>
       all.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], all.length ? [Infinity, -Infinity] : [0, 0]));
     const drop = link.data.handles.includes("edit") && link.setState ? TOOLBAR / 2 : 0;
     const biggest = scene.sizes.reduce((a, b) => Math.max(a, b), 1);
-    const margin = all.length > 150 ? 16 : largest() * biggest + 24;
+    const margin = all.length > 150 ? 16 : largest * biggest + 24;
     const longest = all.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
     const room = [root.clientWidth - 2 * margin - Math.max(0, longest - 2) * 11, root.clientHeight - 2 * margin - 2 * drop];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));
@@ -160,8 +162,11 @@ export default async function graph(root, link) {
       else if (!dragging) arrange();
     },
     show(step) {
+      const sameScene = Boolean(frame);
       frame = frameAt(scene.frames, step);
-      redraw();
+      if (!sameScene) return redraw();
+      context.clearRect(0, 0, holder.clientWidth, holder.clientHeight); // vis-network's own pass would only measure the nodes again
+      draw();
     },
     dispose() {
       stopWatching();
