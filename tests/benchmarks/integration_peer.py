@@ -2,7 +2,8 @@
 
     python integration_peer.py mpwmi|wmpy|recoin FILE [K]
 
-The time leaves out the imports and the reading of the file. Where MathSAT is missing, Z3 answers in its place.
+The time is wall time, since each peer works mostly in child processes, and leaves out imports and reading the file.
+MP-WMI runs without its cache, which slows it. Where MathSAT is missing, Z3 answers in its place.
 """
 
 import json
@@ -39,7 +40,7 @@ def mpwmi():
     from pympwmi import MPWMI
 
     def solve(support, weight, queries):
-        z, volumes = MPWMI(support, weight, msgtype="numeric").compute_volumes(queries)
+        z, volumes = MPWMI(support, weight, msgtype="numeric").compute_volumes(queries, cache=False)
         return [z, *(volume / z for volume in volumes)]
 
     return solve
