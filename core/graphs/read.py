@@ -17,7 +17,7 @@ from liftlab.core.graphs.formats.edge_list import read_table
 from liftlab.core.graphs.formats.nauty import looks_like_nauty, read_nauty
 from liftlab.core.graphs.formats.nested import read_gml, read_graphml, read_node_link
 from liftlab.core.graphs.formats.numbered import read_dimacs, read_pajek
-from liftlab.core.graphs.formats.rows import rows, separator_of
+from liftlab.core.graphs.formats.rows import lines, rows, separator_of
 from liftlab.core.graphs.graph import Graph
 
 GraphLike: TypeAlias = Any
@@ -43,6 +43,8 @@ _SUFFIXES: dict[Reader, str] = {
     read_gml: ".gml",
 }
 _FOREIGN = {"GEXF": r"(?s:<.*<gexf)|<gexf", "DOT": r'(strict\s+)?(di)?graph\s*(\w+|"[^"]*")?\s*\{'}
+_FOREIGN_SUFFIXES = {".lgl": "LGL", ".adjlist": "An adjacency list", ".metis": "METIS"}
+"""These would pass for edge lists, of other graphs."""
 
 
 def read_graphs(file: PathLike | Source, directed: bool = False) -> list[Graph]:
@@ -65,13 +67,23 @@ def _reader(source: Source) -> Reader:
     for reader, signature in _SIGNATURES.items():
         if re.match(signature, start, re.IGNORECASE):
             return reader
-    for name, signature in _FOREIGN.items():
-        if re.match(signature, start):
-            raise source.error(f"{name} is not read: save the graph as GraphML, GML or an edge list")
+    if foreign := _foreign_format(source, start):
+        raise source.error(f"{foreign} is not read: save the graph as GraphML, GML or an edge list")
     for reader, suffixes in _SUFFIXES.items():
         if source.suffix in suffixes.split():
             return reader
     return read_nauty if source.suffix not in (".edges", ".csv") and looks_like_nauty(source.text) else read_table
+
+
+def _foreign_format(source: Source, start: str) -> str | None:
+    if source.suffix == ".graph":
+        # METIS gives the numbers of nodes and edges, and then lists each edge at both its ends.
+        widths = [len(line.split()) for _, line in lines(source)]
+        header = next((line.split() for _, line in lines(source)), [])
+        if len(header) > 1 and header[1] == str(sum(widths[1:]) // 2) and set(widths[1:]) != {2}:
+            return "METIS"
+    signed = (name for name, signature in _FOREIGN.items() if re.match(signature, start))
+    return next(signed, _FOREIGN_SUFFIXES.get(source.suffix))
 
 
 def read_graph(file: PathLike | Source, directed: bool = False, pick: int | None = None) -> Graph:

@@ -40,7 +40,13 @@ def automorphism_group(structure: Structure) -> Group:
 def isomorphic(first: Graph, second: Graph) -> bool:
     """Two graphs are isomorphic just when each orbit of their union has as many nodes in one as in the other."""
     union = Structure.of_graphs(first, second)
-    return balanced(colour_refinement(union).colours, first.n) and balanced(automorphism_group(union).orbits, first.n)
+    stable = colour_refinement(union).colours.astype(np.int64)
+    if not balanced(stable, first.n):
+        return False
+    # Links that are uniform within one graph are so within the other, though not in the union.
+    union = _without_uniform_links(replace(union, colours=2 * stable + (np.arange(union.n) >= first.n)))
+    report("Searching for an isomorphism", f"{first.n:,} nodes")
+    return balanced(_search(replace(union, colours=stable))[0], first.n)
 
 
 def generators(structure: Structure) -> Ints:
@@ -123,9 +129,8 @@ def _isomorphic_components(
         place[nodes] = np.arange(len(nodes))
         tails, heads = place[inside.tails[own]], place[inside.heads[own]]
         piece = Structure.of(inside.colours[nodes], tails, heads, inside.labels[own], inside.directed)
-        if relatives[kin] > 1 and len(own) >= len(
-            nodes
-        ):  # the trees of a family are alike, and their orbits are colours
+        # The trees of a family are alike, and their orbits are colours.
+        if relatives[kin] > 1 and len(own) >= len(nodes):
             ranking, form = _canonical(piece)
             nodes, piece = nodes[ranking], piece.restricted(ranking)
         groups[kin, form].append((chosen[nodes], piece))

@@ -33,6 +33,6 @@ def quotient(graph: Graph, classes: Ints, among: Ints | None = None) -> Quotient
     near = graph.around([nodes[0] for nodes in found.values()])
     arcs = []
     for tail, nodes in found.items():
-        seen = Counter((int(classes[other]), link) for other, link in links_of(near, int(nodes[0])).items())
+        seen = Counter((int(classes[other]), link) for other, link in links_of(near, int(nodes[0])))
         arcs += [Arc(tail, head, link, count) for (head, link), count in sorted(seen.items()) if head in found]
     return Quotient(found, tuple(arcs))

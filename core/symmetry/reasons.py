@@ -71,18 +71,18 @@ def telling_pair(refinement: Refinement) -> tuple[int, int]:
     return (int(largest[0]), int(largest[1])) if len(largest) > 1 else (0, refinement.graph.n - 1)
 
 
-def links_of(graph: Graph, node: int) -> dict[int, str]:
-    """Each neighbour of a node, the node itself if it has loops, with the edges between the two in words."""
-    weights: dict[int, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+def links_of(graph: Graph, node: int) -> list[tuple[int, str]]:
+    """Each neighbour of a node, the node itself if it has loops, with the edges between the two in words.
+
+    Colour refinement counts arcs in and arcs out separately, so a neighbour with both stands twice.
+    """
+    weights: dict[tuple[int, str], list[float]] = defaultdict(list)
     at = np.flatnonzero((graph.edges == node).any(axis=1))
     for (tail, head), weight in zip(graph.edges[at].tolist(), graph.weights[at].tolist(), strict=True):
         kind = "loop" if tail == head else "edge" if not graph.directed else "arc out" if tail == node else "arc in"
-        weights[tail + head - node][kind].append(weight)
+        weights[tail + head - node, kind].append(weight)
     weighted = graph.weighted
-    return {
-        other: ", ".join(_in_words(kind, sorted(found[kind]), weighted) for kind in sorted(found))
-        for other, found in weights.items()
-    }
+    return [(other, _in_words(kind, sorted(found), weighted)) for (other, kind), found in weights.items()]
 
 
 def _in_words(kind: str, weights: list[float], weighted: bool) -> str:
@@ -96,27 +96,29 @@ def _seen_from(
     refinement: Refinement, nodes: tuple[int, ...], round_: int
 ) -> dict[tuple[tuple[int, ...], str], list[int]]:
     if refinement.k == 1:
-        links = {other: link for other, link in links_of(refinement.graph, nodes[0]).items() if other != nodes[0]}
-        tuples: list[Ints] = [np.array(list(links), dtype=np.int64)]
+        links = [(other, link) for other, link in links_of(refinement.graph, nodes[0]) if other != nodes[0]]
+        tuples: list[Ints] = [np.array([other for other, _ in links], dtype=np.int64)]
     else:
-        links = dict.fromkeys(range(refinement.graph.n), "")
+        links = [(other, "") for other in range(refinement.graph.n)]
         everyone = np.arange(refinement.graph.n)
         tuples = [refinement.indices([*nodes[:i], everyone, *nodes[i + 1 :]]) for i in range(refinement.k)]
     sifts = np.column_stack([refinement.tuples.at(round_, items) for items in tuples]).tolist()
     seen = defaultdict(list)
-    for (other, link), sift in zip(links.items(), sifts, strict=True):
+    for (other, link), sift in zip(links, sifts, strict=True):
         seen[tuple(sift), "" if link == "edge" else link].append(other)
     return seen
 
 
 def _isomorphism_type(graph: Graph, nodes: tuple[int, ...]) -> dict[str, str]:
+    def between(node: int, other: int) -> str:
+        return ", ".join(sorted(link for end, link in links_of(graph, node) if end == other))
+
     facts = {}
-    links = [links_of(graph, node) for node in nodes]
     for i, node in enumerate(nodes):
         where = f" at position {i + 1}" if len(nodes) > 1 else ""
         facts[f"colour{where}"] = f'"{graph.colours[node]}"' if node in graph.colours else "none"
-        facts[f"loops{where}"] = links[i].get(node, "none")
+        facts[f"loops{where}"] = between(node, node) or "none"
     for i, j in combinations(range(len(nodes)), 2):
         same = nodes[i] == nodes[j]
-        facts[f"positions {i + 1} and {j + 1}"] = "one node" if same else links[i].get(nodes[j], "no edge")
+        facts[f"positions {i + 1} and {j + 1}"] = "one node" if same else between(nodes[i], nodes[j]) or "no edge"
     return facts

@@ -4,7 +4,10 @@ from itertools import pairwise
 
 import networkx as nx
 
+from liftlab.core.files import Source, decode
+from liftlab.core.graphs.read import as_graph, read_graph
 from tests.browser.test_refinement import classes
+from tests.graphs.test_formats import contents
 
 OWN = {"graph.name": "own", "refinement.round": 99}
 
@@ -71,3 +74,17 @@ def test_names_stay_text_in_every_view(visitor):
     visitor.click("Fractional").click("AUT-LP").click_cell("aut-lp", 0, 1)
     assert any(f"most of node {name} to node" in visitor.text() for name in names)
     assert not visitor.page.locator("img[src=x], .katex").count()
+
+
+def test_edits_outlive_colours_that_no_longer_fit_the_text(visitor):
+    colours, edits = {"name": "colours", "text": "e red"}, [{"action": "add edge", "nodes": ["a", "c"]}]
+    visitor.open("refinement", OWN | {"graph.colours": colours, "graph.edits": edits}).fill("Graph text", "a b\nb c")
+    assert classes(visitor, "refinement") == ["abc"]
+
+
+def test_the_exported_graphml_is_read_back_whole(visitor):
+    text = '01 1 0\n1 01 1e-300\n1 01 -2\n"a <b>" "a <b>" 1.0\n"c""d"'
+    file, colours = {"name": "typed graph", "text": text}, {"name": "colours", "text": "01 red"}
+    visitor.open("refinement", OWN | {"graph.file": file, "graph.directed": True, "graph.colours": colours})
+    exported = read_graph(decode("graph.graphml", visitor.export("refinement", "GraphML")))
+    assert contents(exported) == contents(as_graph(Source(**file), True, Source(**colours)))

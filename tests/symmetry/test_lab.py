@@ -33,6 +33,8 @@ from tests.symmetry.reference import graphs
         ({"refinement.view": "quotient"}, "link='edge', count=3"),
         ({"refinement.view": "fractional"}, "0.16666667"),
         ({"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "4"]}, "0.25"),
+        ({"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "gone"]}, "=64"),
+        ({"graph.name": "own", "graph.file": {"name": "typed graph", "text": "a b\n" * 2000}}, "'edges': 2000"),
         (
             {"refinement.view": "fractional", "refinement.fractional": "iso-lp", "refinement.other.name": "cycle"},
             "=None",

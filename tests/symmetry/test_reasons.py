@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from liftlab.core import LimitError, compare, refine
 from liftlab.core.graphs.gallery import named_graph
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.fractional import averaging_matrix, solve_aut_lp, solve_iso_lp, violation
 from liftlab.core.symmetry.partition import History
+from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.reasons import telling_pair, why_apart
 from liftlab.core.symmetry.refinement import Refinement
 from liftlab.core.symmetry.sherali_adams import check_transfer
@@ -27,6 +29,16 @@ def test_every_split_has_a_reason_and_no_other_pair_has(graph, k, random):
         assert reason.round == (None if all(together) else together.index(False))
         assert bool(reason.given) == (reason.round == 0)
         assert any(count.differs for count in reason.counts[:1]) == bool(reason.round)
+
+
+def test_mutual_arcs_are_counted_as_colour_refinement_counts_them():
+    graph = Graph.of(5, [(0, 1), (1, 0), (2, 3), (3, 4), (4, 2)], directed=True)
+    result = refine(graph)
+    reason = why_apart(result, [0], [2])
+    assert reason.round is None
+    assert {(c.link, c.first, c.second) for c in reason.counts} == {("arc in", (1,), (4,)), ("arc out", (1,), (3,))}
+    assert quotient(graph, result.nodes.colours).arcs == (Arc(0, 0, "arc in", 1), Arc(0, 0, "arc out", 1))
+    assert ("positions 1 and 2", "arc in, arc out", "arc out") in why_apart(refine(graph, 2), [0, 1], [2, 3]).given
 
 
 def test_the_sift_sees_the_triangles_of_the_mckay_graph():

@@ -139,3 +139,13 @@ def test_the_quotient_counts_the_neighbours_of_every_node(graph):
         for c in set(classes.tolist()):
             neighbours = sum(bool(link[u, v] or link[v, u]) for v in range(graph.n) if classes[v] == c)
             assert neighbours == sum(arc.count for arc in arcs if (arc.tail, arc.head) == (classes[u], c))
+
+
+def test_links_that_join_whole_classes_do_not_hide_a_difference():
+    cones = [nx.complete_graph(1) for _ in range(2)]
+    for cone, base in zip(cones, ([range(1, 7)], [range(1, 4), range(4, 7)]), strict=True):
+        nx.add_star(cone, range(7))
+        for cycle in base:
+            nx.add_cycle(cone, cycle)
+    assert compare(*cones, isomorphism=True).isomorphic is False
+    assert compare(cones[1], cones[1], isomorphism=True).isomorphic

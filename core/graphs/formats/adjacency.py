@@ -9,7 +9,7 @@ import numpy as np
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_number, shown
+from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_number, number, shown
 from liftlab.core.graphs.formats.rows import Row, rows
 from liftlab.core.graphs.graph import Graph, check_size, numerals
 
@@ -74,7 +74,7 @@ def read_adjacency(source: Source, separator: str | None, sample: list[Row], dir
     cornered = not is_number(first[0]) if len(first) > len(side) else len(second) > len(first)
     if cornered and len(first) - len(side) in (0, 1) and sorted(titles) == sorted(body) and len(side) == len(body) > 1:
         return _filled(source, separator, titles, [body[title] for title in titles], directed)
-    if len(first) == len(side) and _is_square(table[1:]) and len(set(first)) == len(first):
+    if len(first) == len(side) and all(first) and _is_square(table[1:]) and len(set(first)) == len(first):
         return _filled(source, separator, first, table[1:], directed)
     if len(first) == len(table) and _is_square(table):
         return _filled(source, separator, list(numerals(range(len(table)))), table, directed)
@@ -110,8 +110,8 @@ def _is_square(table: list[Row]) -> bool:
     cells = [row.cells for row in table]
     if len(table) < 3 or any(len(row) != 3 or not all(map(is_number, row)) for row in cells):
         return False
-    hollow = all(cells[i][i] in ("0", "0.0") and cells[i][j] == cells[j][i] for i in range(3) for j in range(3))
-    return hollow or {cell for row in cells for cell in row} <= {"0", "1"}
+    values = np.array([[number(cell, decimal_comma=True) for cell in row] for row in cells])
+    return bool(((values == values.T).all() and not values.diagonal().any()) or np.isin(values, (0, 1)).all())
 
 
 def _filled(source: Source, separator: str | None, names: list[str], table: list[Row], directed: bool) -> Graph:

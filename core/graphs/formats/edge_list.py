@@ -22,6 +22,8 @@ _EITHER = re.compile(
 )
 _WEIGHT = re.compile(r"(edge)?(weight|wt|w|value|theta|θ|cost|length|distance|strength|count|capacity|gewicht|poids)s?")
 _ATTRIBUTES = re.compile(r"""["']weight["']:\s*(?:np\.\w+\()?([^,})]+)""")
+_KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\s+\w+[ \t]*\n")
+_SNAP_DIRECTED = re.compile(r"\s*#\s*Directed graph\b")
 
 
 @dataclass(frozen=True)
@@ -34,17 +36,29 @@ class _Columns:
     weight: int | None = 2
     kind: int | None = None
     width: int = 3
+    padding: str = ""
+    """What the second node's name ends in, and is no part of it."""
 
 
 def read_table(source: Source, directed: bool) -> list[Graph]:
     """An edge list, or an adjacency matrix if the text has that shape."""
     separator = separator_of(source)
     sample = list(islice(rows(source, separator), SAMPLE))
-    if (graph := read_adjacency(source, separator, sample, directed)) is not None:
+    konect = match[1] if (match := _KONECT.match(source.text)) else ""
+    directed = directed or konect == "asym" or bool(_SNAP_DIRECTED.match(source.text))
+    columns = _Columns(width=4) if konect else _find_columns(sample)  # KONECT's fourth column is a time
+    if not konect and (graph := read_adjacency(source, separator, sample, directed)) is not None:
         return [graph]
-    columns = _find_columns(sample)
     graph = _read_numbered(source, separator, sample, columns, directed) if len(sample) == SAMPLE else None
-    return [each_edge_once(graph or _read_named(source, separator, columns, directed))]
+    graph = graph or _read_named(source, separator, columns, directed)
+    return [_two_sided(graph) if konect == "bip" else each_edge_once(graph)]
+
+
+def _two_sided(graph: Graph) -> Graph:
+    """KONECT numbers each side of a bipartite graph from 1."""
+    used, edges = np.unique(graph.edges + np.array([0, graph.n]), return_inverse=True)
+    names = [f"{'LR'[node // graph.n]}{graph.names[node % graph.n]}" for node in used.tolist()]
+    return Graph.of(names, edges, graph.weights, directed=graph.directed)
 
 
 def _find_columns(sample: list[Row]) -> _Columns:
@@ -60,6 +74,8 @@ def _find_columns(sample: list[Row]) -> _Columns:
         # An edge between nodes called "start" and "end" is no header: titles stand alone, with no row of data above.
         if any(len(row.cells) > 1 and uses[row.cells[0]] > 1 and row.cells[0] for row in sample[:index]):
             break
+        if len(ends) < 2 and index == 0 and _is_indexed(cells, below):
+            return _Columns(line, 1, 2, 3 if len(cells) == 4 else None, None, len(cells), _padding(below, 1, 2))
         if len(ends) < 2 and index < 5 and _heads_numbers(cells, below):
             ends = [0, 1]
         if len(ends) == 2 and all(uses[cells[end]] == 1 for end in ends) and not any(map(is_number, cells)):
@@ -67,8 +83,23 @@ def _find_columns(sample: list[Row]) -> _Columns:
                 weights = [2]
             weights.sort(key=lambda place: "weight" not in titles[place])
             kind = titles.index("type") if "type" in titles else None
-            return _Columns(line, ends[0], ends[1], weights[0] if weights else None, kind, len(cells))
+            weight = weights[0] if weights else None
+            return _Columns(line, ends[0], ends[1], weight, kind, len(cells), _padding(below, *ends))
     return _Columns()
+
+
+def _is_indexed(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether the first column has no title and numbers the rows, as pandas and R write it."""
+    numbers = [row[0] for row in below]
+    counted = bool(numbers) and all(map(is_count, numbers)) and len(set(numbers)) == len(numbers)
+    square = len(below) == len(cells) - 1 and all(is_number(cell) for row in below for cell in row)
+    return counted and not square and not cells[0] and len(cells) in (3, 4)
+
+
+def _padding(table: list[list[str]], tail: int, head: int) -> str:
+    """pandas writes a column of whole numbers as 2.0, 3.0, … once a cell of it is empty."""
+    ends = [(cells[tail], cells[head]) for cells in table if len(cells) > max(tail, head) and cells[head]]
+    return ".0" if all(is_count(u) and re.fullmatch(r"\d+\.0", v) for u, v in ends) and ends else ""
 
 
 def _numeric_column(table: list[list[str]], place: int) -> bool:
@@ -78,7 +109,7 @@ def _numeric_column(table: list[list[str]], place: int) -> bool:
 
 def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
     """Whether this row of words stands above numbers, either for the nodes or for the weights."""
-    if not 2 <= len(cells) <= 3 or len(below) < 2 or len(below[0]) != len(cells):
+    if not 2 <= len(cells) <= 3 or not cells[0] or len(below) < 2 or len(below[0]) != len(cells):
         return False
     if len(cells) == 3:
         return _numeric_column(below, 2) and not re.search(r"\d", cells[2])
@@ -101,7 +132,7 @@ def _read_named(source: Source, separator: str | None, columns: _Columns, direct
             matrix = ". An adjacency matrix has its names in the first row and column" if len(cells) > 5 else ""
             raise source.error(f"{cause} {advice} source, target and weight{matrix}", line)
         cells += blanks
-        tail, head = cells[columns.tail], cells[columns.head]
+        tail, head = cells[columns.tail], cells[columns.head].removesuffix(columns.padding)
         weight = "" if columns.weight is None else cells[columns.weight]
         if tail and head:
             arc = columns.kind is not None and cells[columns.kind].lower() == "directed"
@@ -111,9 +142,21 @@ def _read_named(source: Source, separator: str | None, columns: _Columns, direct
         else:
             raise source.error(f"an edge needs two nodes, and this has only {shown(tail or head or weight)}", line)
     graph = builder.graph(directed)
+    _refuse_names_taken_for_comments(source, graph, columns.header if separator else 0)
     if all(map(is_count, graph.names)):
         return graph.subgraph(sorted(range(graph.n), key=lambda number: int(graph.names[number])))
     return graph
+
+
+def _refuse_names_taken_for_comments(source: Source, graph: Graph, header: int) -> None:
+    """Among names such as hashtags, or as a row below a CSV file's header, `#a,b` may well be an edge."""
+    marks = {name[0] for name in graph.names}
+    for found in re.finditer(r"(?m)^([#%])\w(.*[,;\t|])?", source.text):
+        if found[1] in marks or (header and found[2]):
+            line = source.text.count("\n", 0, found.start()) + 1
+            if found[1] in marks or line > header:
+                advice = f'put the name in double quotes, or a space after the "{found[1]}"'
+                raise source.error(f"this line could be an edge or a comment: {advice}", line)
 
 
 def _without_remarks(cells: list[str], separator: str | None, columns: _Columns) -> list[str]:

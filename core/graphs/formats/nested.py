@@ -138,6 +138,8 @@ class _GraphML:
         name = (self.keys[key].attributes.get("attr.name", key) if key in self.keys else key).lower()
         if name in self.KEPT:
             record.attributes[name] = value.strip()
+        elif key == "v_name":  # igraph's ids are n0, n1, …, whatever the nodes are called
+            record.attributes["label"] = value
 
 
 _GML_TOKEN = re.compile(r'#.*|\n|"[^"]*"|[\[\]]|[^\s\[\]"]+|"')
@@ -156,6 +158,7 @@ def read_gml(source: Source, directed: bool) -> list[Graph]:
             record = stack.pop()
             if len(stack) == 2 and stack[1].kind == "graph":
                 record.attributes.pop("directed", None)  # only the graph says so, perhaps after its edges
+                record.attributes.setdefault("label", record.attributes.get("name", ""))
                 assembly.add(record)
             elif len(stack) == 1 and record.kind == "graph":
                 graphs.append(assembly.graph(record, directed))

@@ -6,7 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import Builder, claimed_nodes, each_edge_once, is_number, numbered_node, shown
+from liftlab.core.graphs.formats.builder import (
+    Builder,
+    claimed_nodes,
+    each_edge_once,
+    is_count,
+    is_number,
+    numbered_node,
+    shown,
+)
 from liftlab.core.graphs.formats.rows import lines, words
 from liftlab.core.graphs.graph import Graph, Ints, numerals
 
@@ -14,16 +22,25 @@ from liftlab.core.graphs.graph import Graph, Ints, numerals
 def read_dimacs(source: Source, directed: bool) -> list[Graph]:
     """`p edge n m`, then `e u v [weight]` for an edge, `a u v [weight]` for an arc and `n u colour`."""
     builder, n, hopeful = Builder(source), None, True
+    announced, announced_at, listed = 0, 0, 0
+
+    def complete(graph: Graph, edges: int) -> list[Graph]:
+        if edges < announced != 2 * edges:  # some benchmark sets count each edge from both ends
+            cause = f"this line announces {announced:,} edges, and only {edges:,} follow: is the file cut short?"
+            raise source.error(cause, announced_at)
+        return [each_edge_once(graph)]
+
     for line, text in lines(source, comments="cC#%"):
         kind, *cells = text.split()
         if hopeful and n and kind.lower() in ("a", "e"):
             hopeful = False
             if (edges := _plain_edges(source.text.split("\n", line - 1)[-1], n)) is not None:
                 graph = Graph.of(numerals(range(1, n + 1)), edges, directed=directed, colours=builder.colours)
-                return [each_edge_once(graph)]
+                return complete(graph, len(edges))
         match kind.lower(), n:
             case "p", None if len(cells) >= 2:
                 n = claimed_nodes(cells[1], source, line)
+                announced, announced_at = int(cells[2]) if cells[2:] and is_count(cells[2]) else 0, line
             case _, None:
                 raise source.error(
                     'a line such as "p edge 5 7", with the numbers of nodes and edges, comes first', line
@@ -31,13 +48,14 @@ def read_dimacs(source: Source, directed: bool) -> list[Graph]:
             case (("e" | "a") as letter, int(n)) if 2 <= len(cells) <= 3:
                 tail, head = numbered_node(cells[0], n, source, line), numbered_node(cells[1], n, source, line)
                 builder.edge(tail, head, "".join(cells[2:]), letter == "a", line)
+                listed += 1
             case "n", int(n) if len(cells) == 2:
                 builder.colours[numbered_node(cells[0], n, source, line)] = cells[1]
             case _:
                 raise source.error(
                     f'{shown(text.strip())} is not "e node node", "a node node" or "n node colour"', line
                 )
-    return [] if n is None else [each_edge_once(builder.graph(directed, list(numerals(range(1, n + 1)))))]
+    return [] if n is None else complete(builder.graph(directed, list(numerals(range(1, n + 1)))), listed)
 
 
 def _plain_edges(text: str, n: int) -> Ints | None:
@@ -91,7 +109,7 @@ class _Network:
             return
         node, *rest = numbered_node(cells[0], self.n, self.source, line), *cells[1:]
         if section == "*vertices":
-            self.builder.labels[node] = rest[0] if rest and rest[0] else cells[0]
+            self.builder.labels[node] = rest[0].replace("&#34;", '"') if rest and rest[0] else cells[0]
             if "ic" in rest[1:-1]:
                 self.builder.colours[node] = rest[rest.index("ic", 1) + 1]
             return

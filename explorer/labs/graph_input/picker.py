@@ -138,9 +138,9 @@ def _own_graph(fields: GraphFields, changed: Callable[[], None]) -> None:
 
 def _drop_what_no_longer_fits(fields: GraphFields) -> None:
     """Edits and colours outlive a change of the text, unless they name a node that is gone."""
-    for field in (fields.edits, fields.colours):
+    for field in (fields.colours, fields.edits):
         try:
-            compute(work.outline, fields.spec)
+            compute(work.outline, fields.spec if field is fields.edits else replace(fields.spec, edits=()))
         except LiftlabError:
             field.reset()
 

@@ -4,7 +4,7 @@ from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.script import graph_lines
 from liftlab.explorer.labs.refinement import fields
-from liftlab.explorer.labs.refinement.work import reasons
+from liftlab.explorer.labs.refinement.work import matrices, reasons
 
 _SYMMETRY = "from liftlab.core.symmetry"
 
@@ -43,7 +43,7 @@ def _statements(view: str, k: int) -> list[str]:
                 'print("group order:", ladder.group.order_digits, "reached at k =", ladder.reached)',
             ]
         case "quotient":
-            arcs = 'print(*quotient(graph, result.nodes.colours).arcs, sep="\\n")'
+            arcs = 'print(*quotient(graph, result.nodes.colours).arcs, sep="\\n")  # classes count from 0'
             return [*refined, f"{_SYMMETRY}.quotient import quotient", arcs]
         case "matrix":
             return [
@@ -54,7 +54,7 @@ def _statements(view: str, k: int) -> list[str]:
                 'print(x, "largest error:", violation(Structure.of_graphs(graph), x))',
             ]
         case "aut-lp":
-            send = fields.SEND.value
+            send = fields.SEND.value if compute(matrices.aut_lp, GRAPH.spec, fields.SEND.value).sent else None
             entry = f", (graph.number({send[0]!r}), graph.number({send[1]!r}))" if send else ""
             return [f"{_SYMMETRY}.fractional import solve_aut_lp", f"print(solve_aut_lp(graph{entry}))"]
         case "iso-lp":
