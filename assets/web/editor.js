@@ -1,7 +1,7 @@
 // A plain textarea with clear text, over a highlighted copy of that text (see explorer/views/editor.py).
 import { element } from "./dom.js";
 
-const PAUSE_MILLISECONDS = 120;
+const PAUSE_MILLISECONDS = 80;
 const MOST_HIGHLIGHTED = 60_000;
 const KINDS = ["comment", "word", "number", "operator"];
 

@@ -6,7 +6,7 @@ import networkx as nx
 import streamlit as st
 from pyvis.network import Network
 
-REPORT = "<script>network.once('afterDrawing', () => parent.postMessage('drawn', '*'))</script></body>"
+REPORT = "<script>requestAnimationFrame(() => parent.postMessage('drawn', '*'))</script></body>"
 
 grid = nx.grid_2d_graph(int(st.query_params["rows"]), int(st.query_params["columns"]))
 step = st.session_state.step = st.session_state.get("step", 0) + st.button("Forward")

@@ -12,16 +12,16 @@ _ARM = """([kind, busy]) => {
   }));
   const once = { capture: true, once: true };
   const next = (...names) => new Promise((done) => names.forEach((name) => addEventListener(name, done, once)));
-  window.measured = null;
+  window.measured = window.asked = null;
   (async () => {
     const { timeStamp } = await next("click", "keydown", "input");
     if (kind === "peer") while ((await next("message")).data !== "drawn");
     let end = await painted();
-    for (let was = true, started = false, now = end; kind === "page" && (!started || was || now - end < 400); ) {
+    for (let was = true, now = end; kind === "page" && (!window.asked || was || now - end < 400); ) {
       const is = isBusy();
       now = await painted();
-      if (is || was) end = now;
-      [was, started] = [is, started || is];
+      if (is || was || !window.asked) end = now;
+      was = is;
     }
     window.measured = (end - timeStamp) / 1000;
   })();

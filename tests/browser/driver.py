@@ -21,7 +21,7 @@ WATCH_SOCKET = """{
   const send = WebSocket.prototype.send;
   WebSocket.prototype.send = function (data) {
     if (new Uint8Array(data)[0] === 0x5a) {
-      window.unanswered = true;
+      window.unanswered = window.asked = true;
       this.addEventListener('message', () => (window.unanswered = false), { once: true });
     }
     send.call(this, data);
