@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, get_args
@@ -66,7 +67,8 @@ def integrate(model: Model, method: Method, options: Options, samples: int = 1_0
         return _zero(model, conflicting(model))
     density, reason = is_density(model), None
     has_loop = any(find_loop(each.neighbours) for each in (model, *(model.times(q.holds) for q in model.queries)))
-    if method in ("auto", "exact") or (method != "sampling" and not has_loop and not _relaxes_anyway(options)):
+    is_easy = not model.box or (method != "sampling" and not has_loop and not _relaxes_anyway(options))
+    if method in ("auto", "exact") or is_easy:
         insist = method == "exact" or density is False
         try:
             return _exact(model, Budget(math.inf if insist else work or EXACT_WORK.value), density)
@@ -151,7 +153,7 @@ def _exact(model: Model, budget: Budget, density: bool | None) -> Integral:
 
 
 def _held(z: float) -> float | None:
-    return z if z and math.isfinite(z) else None
+    return z if sys.float_info.min <= abs(z) < math.inf else None
 
 
 def _estimate(method: Method, model: Model, ln_z: float, probabilities: Iterable[float]) -> Integral:
@@ -171,6 +173,6 @@ def _relaxed(model: Model, options: Options, density: bool | None) -> Integral:
 def _sampled(model: Model, samples: int, seed: int, density: bool | None) -> Integral:
     from liftlab.core.integration.sampling import sample
 
-    sampled = sample(model, samples, seed)
+    sampled = sample(model, samples, seed, bool(density))
     estimate = _estimate("sampling", model, sampled.ln_z, sampled.probabilities)
     return replace(estimate, density=density, z_error=sampled.z_error, probability_errors=sampled.errors)

@@ -80,8 +80,8 @@ def of_recoin(run: Recoin, levels: Levels) -> Estimate:
     )
 
 
-def of_sampling(model: Model, count: int, seed: int, levels: Levels) -> Estimate:
-    found = sample(model, count, seed)
+def of_sampling(model: Model, count: int, seed: int, levels: Levels, proved_density: bool = True) -> Estimate:
+    found = sample(model, count, seed, proved_density)
     error = mean_error({name: found.marginals[name].below for name in levels}, levels) if levels else None
     probability, spread = next(zip(found.probabilities, found.errors, strict=True), (None, None))
     return Estimate(found.ln_z, probability, found.marginals, error, z_error=found.z_error, probability_error=spread)

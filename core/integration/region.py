@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liftlab.core.errors import LimitError
 from liftlab.core.integration.model import Factor, Model
 from liftlab.core.integration.numeric import Floats, Numeric
 from liftlab.core.integration.sampling import accepted
@@ -37,5 +38,9 @@ def region(model: Model, x: str, y: str) -> Region:
     points = {**others, x: grid, y: rows[:, None]}
     allowed = numeric.product([factor for factor in factors if factor.role != "weight"], points)
     weights = np.where(allowed, numeric.product(factors, points), np.nan)
+    with np.errstate(over="ignore"):
+        weights = np.ldexp(weights, sum(numeric.exponent(factor.lowered) for factor in factors))
+    if np.isinf(weights).any():
+        raise LimitError("The weight is too large for floating point, so it cannot be drawn.")
     at = {name: float(numeric.position(name, value)) for name, value in others.items()}
     return Region(numeric.position(x, grid), numeric.position(y, rows), weights, at)

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.errors import LimitError
+from liftlab.core.errors import InputError, LimitError
+from liftlab.core.integration.checks import NEGATIVE
 from liftlab.core.integration.marginals import LEVELS, Marginal
 from liftlab.core.integration.model import Model
-from liftlab.core.integration.numeric import Floats, Numeric
+from liftlab.core.integration.numeric import ROUNDING, Floats, Numeric
 from liftlab.core.limits import SAMPLES
 from liftlab.core.progress import report
 
@@ -51,17 +52,28 @@ def accepted(model: Model, count: int, seed: int) -> Iterator[dict[str, Floats]]
             yield dict(zip(row, points[:, alive], strict=True))
 
 
-def sample(model: Model, count: int = 200_000, seed: int = 0) -> Sampled:
-    """For a weight that is not negative."""
+def _log_weights(model: Model, numeric: Numeric, points: dict[str, Floats], proved_density: bool) -> Floats:
+    logs = np.full(len(next(iter(points.values()), [0])), numeric.log_scale(model.weights))
+    negative = np.zeros(len(logs), bool)
+    for factor in model.weights:
+        values = numeric.product([factor], points)
+        negative ^= values < 0
+        with np.errstate(divide="ignore"):
+            logs += np.log(np.abs(values))
+    if not proved_density and (logs[negative] > logs.max() + math.log(ROUNDING)).any():
+        raise InputError(NEGATIVE)
+    return logs
+
+
+def sample(model: Model, count: int = 200_000, seed: int = 0, proved_density: bool = True) -> Sampled:
+    """For a weight that is not negative. Unless that was proved, a point at which it is negative is refused."""
     SAMPLES.check(count, "Sampling")
     numeric, bins = Numeric(model.box), len(LEVELS) - 1
     # Sums of the weights and of their squares: over all points, over each query, and in each variable's bins.
     totals, hits, histograms = np.zeros(2), np.zeros((2, len(model.queries))), np.zeros((2, len(model.box), bins))
     kept, scale = 0, -math.inf
     for points in accepted(model, count, seed):
-        with np.errstate(divide="ignore"):
-            logs = sum((np.log(np.abs(numeric.product([f], points))) for f in model.weights), np.zeros(1))
-        logs = np.broadcast_to(logs, next(iter(points.values()), logs).shape)
+        logs = _log_weights(model, numeric, points, proved_density)
         kept += len(logs)
         if (top := max(scale, logs.max())) == -math.inf:
             continue
@@ -71,7 +83,7 @@ def sample(model: Model, count: int = 200_000, seed: int = 0) -> Sampled:
             for sums in (totals, hits, histograms):
                 sums[power] *= shrink ** (power + 1)
             totals[power] += weights.sum()
-            hits[power] += [weights @ numeric.product([query.whole], points) for query in model.queries]
+            hits[power] += [(weights * numeric.product([query.whole], points)).sum() for query in model.queries]
             for index, values in enumerate(points.values()):
                 histograms[power, index] += np.bincount((values * bins).astype(int), weights, bins)
     if not totals[0] or totals[0] ** 2 / totals[1] < FEWEST_EFFECTIVE:

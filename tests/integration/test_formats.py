@@ -155,3 +155,55 @@ def test_the_command(tmp_path):
     refused = run("bad.wmi")
     assert (refused.returncode, refused.stdout) == (2, "")
     assert "bad.wmi, line 2, column 4" in refused.stderr
+
+
+UNIT = "(declare-const x Real) (assert (< 0 x 1)) "
+SCALED = "(define-fun scaled ((t Real) (c Real)) Real (/ (+ t x) c)) "
+
+
+@pytest.mark.parametrize(
+    ("commands", "z"),
+    [
+        (SCALED + "(weight (scaled 1 3))", "1/2"),
+        (SCALED + "(weight (let ((x 7)) (* x (scaled x 15))))", "7/2"),
+        (SCALED + "(define-fun twice ((x Real) (c Real)) Real (scaled (scaled x c) c)) (weight (twice 0 2))", "3/8"),
+        ("(define-fun low ((c Real) (t Real)) Bool (< (* c t) 1)) (assert (low 4 x))", "1/4"),
+        ("(define-fun power ((n Real)) Real (pow x n)) (weight (power 3))", "1/4"),
+    ],
+)
+def test_a_macros_parameter_may_stand_for_a_constant(commands, z):
+    assert outcome(UNIT + commands)[0] == z
+
+
+def test_macros_cannot_expand_without_end():
+    doubling = "".join(f"(define-fun f{n + 1} ((c Real)) Real (+ (f{n} c) (f{n} c)))" for n in range(60))
+    with pytest.raises(LimitError, match="formula-size"):
+        outcome(f"{UNIT}(define-fun f0 ((c Real)) Real (/ 1 c)) {doubling}")
+
+
+def density(domain='[["x", "real", [0, 1]]]', rest=""):
+    return f'{{"domain": {domain}, "formula": "(< (const real 0) (var real x))"{rest}}}'
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("real x in [0, 2]\n0 <= x² <= 1", "write a power with"),
+        (density(rest=', "weight": "(const real 2)"'), "calls it weights"),
+        (density(rest=', "query": ["(const bool True)"]'), "calls it queries"),
+        (density(rest=', "formula": "(const bool True)"'), "twice"),
+        (density('[["x", "real", [Infinity, 1]]]'), "bounds of x"),
+        (density('[["x", "real", [NaN, 1]]]'), "bounds of x"),
+        (density('{"variables": ["x"], "var_types": {"x": "real", "a": "bool"}}'), "not in the list"),
+        (UNIT + SCALED + "(weight (scaled 1 x))", "constants can divide"),
+        (UNIT + "(define-fun f ((c Real)) Real (f c))", "not supported"),
+    ],
+)
+def test_what_could_be_misread_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        wmi(Source("test", text))
+
+
+def test_what_is_merely_unusual_is_read():
+    assert outcome(density('[["x", "real", [-Infinity, 3]]]', ', "comment": "mine"'))[0] == "3"
+    assert outcome(written('real "m²" in [0, 3]', "text"))[0] == "3"

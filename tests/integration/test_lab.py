@@ -5,9 +5,11 @@ import pytest
 from liftlab.core import wmi
 from liftlab.core.files import Source
 from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.compare import contest
 from liftlab.explorer.labs.integration.facts import FACTS
+from liftlab.explorer.labs.integration.pictures import Shown
 from liftlab.explorer.labs.integration.script import script
-from liftlab.explorer.labs.integration.work import problems, warm_up
+from liftlab.explorer.labs.integration.work import estimates, problems, warm_up
 from liftlab.explorer.state.document import viewing
 
 
@@ -38,6 +40,34 @@ def test_the_script_gives_what_the_page_shows(method, capsys):
     with scene(view="marginals", **choices):
         run_script()
     assert capsys.readouterr().out.count("\na ")
+
+
+QUERIED = """real a, b, c in [0, 1]
+abs(a - b) < 0.5; abs(b - c) < 0.5; abs(a - c) < 0.5
+query a < 0.123
+query a + b + c < 1
+"""
+
+
+@pytest.mark.parametrize("view", ["relax", "compensate"])
+def test_a_script_relaxes_the_model_that_its_view_does(view):
+    with scene(view=view, text=QUERIED):
+        shown = Shown.of()
+        assert run_script()["run"].fit.ln_z == estimates.relaxation(shown.source, shown.options()).ln_z
+
+
+def test_the_script_of_the_comparison_gives_every_row():
+    with scene(view="compare", text=QUERIED):
+        names, page = run_script(), contest(Shown.of())
+    assert names["exact"].probability == page.truth.probability
+    for label, row in page.estimates.items():
+        found = names["estimates"][label]
+        assert (found.ln_z, found.probability, found.error) == (row.ln_z, row.probability, row.error)
+
+
+def test_a_script_shows_the_conflict_that_the_page_does():
+    with scene(text="0 <= x <= 1\nx > 2\nquery x < 1"):
+        assert len(run_script()["result"].conflict) == 2
 
 
 def test_text_in_a_script_stays_text():

@@ -1,8 +1,10 @@
 """Read density JSON, in the dialects of pywmi and wmpy."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from liftlab.core.errors import InputError
@@ -14,19 +16,25 @@ from liftlab.core.integration.rationals import parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
 
 OPERATORS = {"&": "and", "|": "or", "~": "not"} | {op: op for op in (*COMPARISONS, "+", "-", "*", "^", "ite")}
+KEYS = {"domain", "formula", "weights", "queries"}
 _TOKEN = re.compile(r"\(\s*(var|const)\s+([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
 
 
 def read_density(source: Source) -> Problem:
     with located(source):
         try:
-            stored = json.loads(source.text, parse_float=_number, parse_int=_number, parse_constant=_no_bound)
+            stored = json.loads(
+                source.text, parse_float=_number, parse_int=_number, parse_constant=float, object_pairs_hook=_object
+            )
         except json.JSONDecodeError as error:
             raise InputError(f"this is not valid JSON: {error.msg}", None, error.lineno, error.colno) from None
         except RecursionError:
             raise InputError("the JSON nests too deeply to be a density") from None
         if not isinstance(stored, dict) or not {"domain", "formula"} <= stored.keys():
             raise InputError("a density is a JSON object with the keys domain, formula, weights and queries")
+        for key in stored.keys() - KEYS:
+            if meant := get_close_matches(key[:40].lower(), KEYS - stored.keys(), 1, 0.6):
+                raise InputError(f"the key {key[:40]!a} is unknown: a density calls it {meant[0]}")
         variables: dict[str, Expr] = {}
         statements = []
         for name, kind, bounds in _domain(stored["domain"]):
@@ -56,10 +64,13 @@ def _number(text: str) -> Expr:
     return constant(parse_decimal(text))
 
 
-def _no_bound(text: str) -> None:
-    """Python writes an open end as Infinity."""
-    if text == "NaN":
-        raise InputError("NaN is not a number that can bound a variable")
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(f"the key {key[:40]!a} is there twice")
+        found[key] = value
+    return found
 
 
 def _domain(domain: Any) -> Iterator[tuple[str, object, object]]:
@@ -67,6 +78,8 @@ def _domain(domain: Any) -> Iterator[tuple[str, object, object]]:
         names, kinds, ranges = domain.get("variables"), domain.get("var_types"), domain.get("var_domains") or {}
         if not (isinstance(names, list) and isinstance(kinds, dict) and isinstance(ranges, dict)):
             raise InputError("the domain needs a list of variables, and objects var_types and var_domains")
+        if unlisted := (kinds.keys() | ranges.keys()) - set(map(str, names)):
+            raise InputError(f"{min(unlisted)[:40]!a} has a type or bounds, but is not in the list of variables")
         domain = [[name, kinds.get(str(name)), ranges.get(str(name))] for name in names]
     for entry in domain if isinstance(domain, list) else [None]:
         if not (isinstance(entry, list) and len(entry) == 3 and isinstance(entry[0], str)):
@@ -75,6 +88,8 @@ def _domain(domain: Any) -> Iterator[tuple[str, object, object]]:
 
 
 def _bounded(real: Expr, bounds: object) -> list[Statement]:
+    if isinstance(bounds, list) and len(bounds) == 2:  # Python writes an open end as Infinity
+        bounds = [None if end == far else end for end, far in zip(bounds, (-math.inf, math.inf), strict=True)]
     if not (isinstance(bounds, list) and len(bounds) == 2 and all(isinstance(end, Expr | None) for end in bounds)):
         raise InputError(f"the bounds of {real.value} must be two numbers, or null")
     terms = [term for term in (bounds[0], real, bounds[1]) if term]

@@ -51,7 +51,8 @@ class _Form(NamedTuple):
 
 class _Macro(NamedTuple):
     parameters: list[Expr]
-    body: Expr
+    body: Expr | _Form
+    """A form if it makes sense only once the arguments are known, as when a parameter divides."""
 
 
 def read_smtlib(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
@@ -71,7 +72,9 @@ class _Reader:
         self.declared_at: dict[str, int] = {}
         self.statements: list[Statement] = []
         self.macros: dict[str, _Macro] = {}
-        self.scopes: defaultdict[str, list[Expr]] = defaultdict(list, {name: [expr] for name, expr in known.items()})
+        self.globals = dict(known)
+        self.scopes: defaultdict[str, list[Expr]] = defaultdict(list)
+        self.rereading = 0
         self.line_ends: list[int] = []
 
     def forms(self) -> list[_Form]:
@@ -105,13 +108,13 @@ class _Reader:
                 declared = variable(name.name, self.is_boolean(sort, name.name))
                 if name.name in self.macros or self.variables.setdefault(name.name, declared).op != declared.op:
                     raise InputError(f"{name.name} is declared twice, in different ways")
-                self.declared_at[name.name], self.scopes[name.name] = line, [self.variables[name.name]]
+                self.declared_at[name.name], self.globals[name.name] = line, self.variables[name.name]
             case "define-fun", [name, _Form(word=None) as parameters, sort, body]:
                 if name.name in self.variables or name.name in self.macros:
                     raise InputError(f"{name.name} is declared twice")
                 formal = {key: variable(key, self.is_boolean(kind, key)) for key, kind in self.pairs(parameters)}
-                expr = expect(unwind(self.within(formal, body)), self.is_boolean(sort, name.name), name.name)
-                self.macros[name.name] = _Macro(list(formal.values()), expr)
+                self.macros[name.name] = self.macro(name.name, formal, body, self.is_boolean(sort, name.name))
+                self.globals.pop(name.name, None)
             case "assert" | "weight" | "query", [body]:
                 expr, self.at = unwind(self.expression(body)), form.at
                 role: Role = self.role if head == "assert" else "weight" if head == "weight" else "query"
@@ -120,6 +123,16 @@ class _Reader:
                 raise InputError(f"{head} has the wrong arguments here")
             case _ if head not in _IGNORED:
                 raise InputError(f"the command {head} is not supported" if head else "a command is expected here")
+
+    def macro(self, name: str, formal: dict[str, Expr], body: _Form, is_formula: bool) -> _Macro:
+        try:
+            return _Macro(list(formal.values()), expect(unwind(self.within(formal, body)), is_formula, name))
+        except InputError:
+            self.scopes.clear()
+            self.rereading = 0
+        numbers = {key: expr if expr.is_formula else constant(2 + at) for at, (key, expr) in enumerate(formal.items())}
+        expect(unwind(self.within(numbers, body)), is_formula, name)
+        return _Macro(list(formal.values()), body)
 
     def is_boolean(self, sort: _Form, name: str) -> bool:
         if sort.word not in ("Real", "Bool"):
@@ -146,6 +159,9 @@ class _Reader:
 
     def expression(self, form: _Form) -> Recursion:
         self.at = form.at
+        if self.rereading:
+            self.size += 8
+            FORMULA_SIZE.check(self.size, "Expanding the macros")
         if form.word is not None:
             return self.leaf(form)
         if not form.parts:
@@ -162,7 +178,7 @@ class _Reader:
         for part in rest[:1] if head.word == "!" else rest:
             args.append((yield self.expression(part)))
         self.at = form.at
-        return self.call(head.name, args)
+        return (yield self.expand(head.name, args)) if head.name in self.macros else self.call(head.name, args)
 
     def leaf(self, form: _Form) -> Expr:
         if form.word and DECIMAL.fullmatch(form.word):
@@ -171,13 +187,13 @@ class _Reader:
             return TRUE if form.word == "true" else FALSE
         if scope := self.scopes[form.name]:
             return scope[-1]
+        if form.name in self.globals:
+            return self.globals[form.name]
         if form.name in self.macros:
-            return self.call(form.name, [])
+            return unwind(self.expand(form.name, []))
         raise InputError(f"the name {form.name} is unknown: it is never declared")
 
     def call(self, op: str, args: list[Expr]) -> Expr:
-        if op in self.macros:
-            return self.expand(op, args)
         if op in _PLAIN:
             return apply(_PLAIN[op], *args)
         if op in ("!", "to_real") and len(args) == 1:
@@ -195,14 +211,18 @@ class _Reader:
             return apply("and", *(apply("!=", *pair) for pair in combinations(args, 2)))
         return chain(repeat(op), args)
 
-    def expand(self, name: str, args: list[Expr]) -> Expr:
+    def expand(self, name: str, args: list[Expr]) -> Recursion:
         parameters, body = self.macros[name]
         if len(args) != len(parameters):
             raise InputError(f"{name} takes {len(parameters)} arguments, not {len(args)}")
-        if not args:
-            return body
         done = {formal: expect(arg, formal.is_formula, name) for formal, arg in zip(parameters, args, strict=True)}
-        result = fold(body, rebuild, done)
+        if isinstance(body, _Form):
+            outer, self.scopes = self.scopes, defaultdict(list)
+            self.rereading += 1
+            result = yield self.within({formal.value: arg for formal, arg in done.items()}, body)
+            self.scopes, self.rereading = outer, self.rereading - 1
+            return result
+        result = fold(body, rebuild, done) if args else body
         self.size += 4 * len(done)
         FORMULA_SIZE.check(self.size, "Expanding the macros")
         return result

@@ -25,6 +25,7 @@ from liftlab.core.integration.expressions import (
     variable,
 )
 from liftlab.core.integration.formats.places import check_size, located
+from liftlab.core.integration.formats.writing import SUPERSCRIPT
 from liftlab.core.integration.problem import Problem, Role, Statement
 from liftlab.core.integration.rationals import parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH
@@ -135,6 +136,8 @@ class _Reader:
 
     def name(self, token: Token) -> str:
         self.at = token
+        if token.type == "NAME" and SUPERSCRIPT.search(token):
+            raise InputError(f"write a power with ^, as in x^2; if {token} is a name, put it in double quotes")
         try:
             name = str(json.loads(token, strict=False) if token.type == "QUOTED" else token)
             return name.encode().decode()

@@ -19,6 +19,8 @@ Pieces = Sequence["str | Expr"]
 
 _STATEMENTS = ("real", "bool", "in", "weight", "query", "given")
 KEYWORDS = (*_STATEMENTS, "if", "then", "else", "true", "false", "and", "or", "not", "xor")
+SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")
+"""Letters to a regular expression, but exponents to a reader."""
 _LEVELS = {"ite": 0, "<->": 1, "->": 2, "or": 3, "and": 4, "not": 5, **dict.fromkeys(COMPARISONS, 6), "+": 7, "*": 8}
 _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6, 12)
 
@@ -55,7 +57,7 @@ def to_text(expr: Expr, longest: int | None = None) -> str:
 
 
 def name_text(name: str) -> str:
-    plain = re.fullmatch(r"[^\W\d][\w.']*", name) and name not in KEYWORDS
+    plain = re.fullmatch(r"[^\W\d][\w.']*", name) and name not in KEYWORDS and not SUPERSCRIPT.search(name)
     return name if plain else json.dumps(name, ensure_ascii=False)
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from liftlab.core.errors import InputError, LimitError
+from liftlab.core.integration.checks import conflicting
 from liftlab.core.integration.formats.writing import to_text
 from liftlab.core.integration.graph import Parents, centred_forest, search
 from liftlab.core.integration.linear import negation
@@ -103,7 +104,8 @@ class Recoin:
         for iteration in islice(rule.iterate(options.damping), options.iterations + 1):
             report("Compensating", f"iteration {len(iterations)}: mismatch {iteration.mismatch:.2g}")
             iterations.append(iteration)
-            if iteration.mismatch < rule.tolerance or (isinstance(rule, PosterRule) and _is_still(iterations, options)):
+            is_still = isinstance(rule, PosterRule) and _is_still(iterations, options)
+            if iteration.mismatch < rule.tolerance or is_still or iterations[0].ln_z == -math.inf:
                 status: Status = "converged"
                 break
         else:
@@ -132,6 +134,9 @@ class Recoin:
             return _share(*(self._frozen(fit.rule, side) for side in (whole, opposite))), fit.status
         sides = ([whole], [opposite]) if len(whole.scope) == 2 else (query.holds, query.fails)
         yes, no = (self._with(side) if _in_pairs(side) else None for side in sides)
+        for run, side, if_empty in zip((yes, no), sides, (0.0, 1.0), strict=True):
+            if run and run.status != "converged" and conflicting(self.model.times(side)):
+                return if_empty, fit.status  # with no volume there was nothing to converge to
         status = worst(run.status for run in (fit, yes, no) if run)
         if yes and no:
             return _share(yes.ln_z, no.ln_z), status

@@ -14,7 +14,7 @@ from liftlab.core.errors import InputError
 from liftlab.core.integration.checks import NEGATIVE
 from liftlab.core.integration.marginals import LEVELS, Marginal
 from liftlab.core.integration.model import Factor, Model, Scope
-from liftlab.core.integration.numeric import Floats, Numeric
+from liftlab.core.integration.numeric import ROUNDING, Floats, Numeric
 from liftlab.core.integration.recoin.mesh import NODES, WEIGHTS, Boundaries, Edge, Mesh, basis
 from liftlab.core.progress import report
 
@@ -77,7 +77,7 @@ class Tables:
             else:
                 values = self._values(factors, {name: self.meshes[name].nodes for name in scope})
             top = float(values.max())
-            log_scales[scope] = math.log(top) if top > 0 else -math.inf
+            log_scales[scope] = math.log(top) + self.numeric.log_scale(factors) if top > 0 else -math.inf
             if len(scope) == 2:
                 kernels[scope[0], scope[1]] = values / (top or 1)
             elif scope:
@@ -86,7 +86,7 @@ class Tables:
 
     def _values(self, factors: list[Factor], points: Mapping[str, Floats]) -> Floats:
         values = self.numeric.product(factors, points)
-        if not self.proved_density and values.size and values.min() < -1e-9 * values.max():
+        if not self.proved_density and values.size and values.min() < -ROUNDING * values.max():
             raise InputError(NEGATIVE)
         return np.abs(values)
 

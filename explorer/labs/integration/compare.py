@@ -9,6 +9,7 @@ from liftlab.core.errors import LimitError
 from liftlab.core.integration.answer import STATUSES
 from liftlab.core.integration.comparison import Estimate, Truth
 from liftlab.core.integration.rationals import exp_text
+from liftlab.core.integration.recoin.options import Options
 from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.marginals import choose_variable
@@ -33,14 +34,18 @@ class Contest:
     """Why sampling is missing, if it is."""
 
 
+def runs(shown: Shown) -> dict[str, Options]:
+    plain = replace(shown.options("recoin"), literals=0, damping=0, thresholds={}, iterations=0)
+    return {NONE: plain} | {name: shown.options(rule) for name, rule in RULES.items()}
+
+
 def contest(shown: Shown) -> Contest:
     source = shown.source
     truth = compute(estimates.truth, source, tuple(shown.outline.names), fields.METHOD.value == "exact")
-    runs = {NONE: replace(shown.options("recoin"), literals=0, damping=0, thresholds={}, iterations=0)}
-    runs |= {name: shown.options(rule) for name, rule in RULES.items()}
-    found = {name: compute(estimates.estimate, source, run.rule, run, truth.levels) for name, run in runs.items()}
+    chosen = runs(shown)
+    found = {name: compute(estimates.estimate, source, run.rule, run, truth.levels) for name, run in chosen.items()}
     try:
-        found[SAMPLING] = compute(estimates.estimate, source, "sampling", runs[NONE], truth.levels)
+        found[SAMPLING] = compute(estimates.estimate, source, "sampling", chosen[NONE], truth.levels)
     except LimitError as refusal:
         return Contest(truth, found, str(refusal))
     return Contest(truth, found, "")

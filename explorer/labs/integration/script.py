@@ -1,9 +1,9 @@
 """The Python lines that reproduce what the Integration lab shows."""
 
 from liftlab.core.integration.recoin.options import Options
-from liftlab.explorer.labs.integration import fields, marginals
+from liftlab.explorer.labs.integration import compare, fields, marginals
 from liftlab.explorer.labs.integration.pictures import Shown
-from liftlab.explorer.labs.integration.work.problems import SAMPLES
+from liftlab.explorer.labs.integration.work.problems import SAMPLES, patience
 
 _PACKAGE = "from liftlab.core.integration"
 _MODEL = [
@@ -11,6 +11,11 @@ _MODEL = [
     f"{_PACKAGE}.model import compile_problem",
     "model = compile_problem(read_problem(problem))",
 ]
+
+
+def _model(queries: int) -> list[str]:
+    """Queries add breakpoints to ReCoIn's meshes, so a script keeps just those that its view does."""
+    return [*_MODEL, "from dataclasses import replace", f"model = replace(model, queries=model.queries[:{queries}])"]
 
 
 def script() -> str:
@@ -47,12 +52,17 @@ def _statements(shown: Shown) -> list[str]:
     problem = f'problem = Source("problem", {_quoted(shown.source.text)})'
     match fields.VIEW.value:
         case "problem":
-            method = marginals.answer(shown).integral.method
+            answer = marginals.answer(shown)
+            if answer.refusal:
+                call = 'result = integrate(model, "exact", Options())'
+                imports = [f"{_PACKAGE}.api import integrate", f"{_PACKAGE}.recoin.options import Options"]
+                return [*imports, problem, *_model(0), call, "print(result.to_dict())"]
+            method = answer.integral.method
             keywords = _keywords(marginals.options(shown)) + f", samples={SAMPLES}" * (method == "sampling")
             call = f"result = wmi(problem, method={method!r}{keywords})"
             return ["from liftlab.core import wmi", problem, call, "print(result.to_dict())"]
         case "marginals":
-            return [problem, *_MODEL, *_marginal(shown)]
+            return [problem, *_model(1), *_marginal(shown)]
         case "messages":
             return [
                 f"{_PACKAGE}.exact.budget import Budget",
@@ -68,17 +78,34 @@ def _statements(shown: Shown) -> list[str]:
             return [problem, *_MODEL, *lines]
         case "relax":
             lines = [f"{_PACKAGE}.recoin.story import models", "for line in models(run).compensated.model:"]
-            return [problem, *_MODEL, *_run(shown.options()), *lines, "    print(line.text)"]
+            return [problem, *_model(0), *_run(shown.options()), *lines, "    print(line.text)"]
         case "compensate":
             mismatches = 'print("mismatch by iteration:", [iteration.mismatch for iteration in run.fit.iterations])'
             costs = 'print(run.fit.status, "ln Z:", run.fit.ln_z, "costs:", list(zip(run.cuts, run.fit.costs)))'
-            return [problem, *_MODEL, *_run(shown.options()), mismatches, costs]
+            return [problem, *_model(0), *_run(shown.options()), mismatches, costs]
+    return [problem, *_model(1), *_comparison(shown)]
+
+
+def _comparison(shown: Shown) -> list[str]:
+    work = "" if fields.METHOD.value == "exact" else f", {patience()}"
+    lines = [
+        f"{_PACKAGE}.api import relax",
+        f"{_PACKAGE}.comparison import of_recoin, of_sampling, truth",
+        f"{_PACKAGE}.recoin.options import Options",
+        f"exact = truth(model, model.box{work})",
+        'print("exact", "ln Z:", exact.ln_z, "first query:", exact.probability)',
+        "estimates = {}",
+    ]
+    for label, options in compare.runs(shown).items():
+        lines.append(f"estimates[{label!r}] = of_recoin(relax(model, {options!r}), exact.levels)")
+    if not compare.contest(shown).refusal:
+        lines.append(
+            f"estimates[{compare.SAMPLING!r}] = of_sampling(model, {SAMPLES}, {shown.options().seed}, exact.levels)"
+        )
     return [
-        "from liftlab.core import wmi",
-        problem,
-        'for method in ("auto", "recoin", "recoin-poster"):',
-        f"    result = wmi(problem, method=method{_keywords(shown.options())})",
-        "    print(result.method, result.z_text, result.probabilities)",
+        *lines,
+        "for label, found in estimates.items():",
+        '    print(label, "ln Z:", found.ln_z, "first query:", found.probability, "error:", found.error, found.status)',
     ]
 
 

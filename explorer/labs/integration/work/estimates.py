@@ -109,8 +109,7 @@ def estimate(source: Source, method: Method, options: Options, levels: Levels) -
     model = model_of(source)
     if method != "sampling":
         return comparison.of_recoin(relax(replace(model, queries=model.queries[:1]), options), levels)
-    require_density(model)
-    return comparison.of_sampling(model, SAMPLES, options.seed, levels)
+    return comparison.of_sampling(model, SAMPLES, options.seed, levels, require_density(model))
 
 
 def against_k(source: Source, options: Options, levels: Levels) -> list[tuple[float, float | None]]:
