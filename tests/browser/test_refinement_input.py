@@ -88,3 +88,13 @@ def test_the_exported_graphml_is_read_back_whole(visitor):
     visitor.open("refinement", OWN | {"graph.file": file, "graph.directed": True, "graph.colours": colours})
     exported = read_graph(decode("graph.graphml", visitor.export("refinement", "GraphML")))
     assert contents(exported) == contents(as_graph(Source(**file), True, Source(**colours)))
+
+
+def test_a_directed_graph_is_drawn_with_its_direction_and_outlives_a_deleted_node(visitor):
+    file = {"name": "typed graph", "text": "a b\na c"}
+    asked = {"refinement.view": "quotient", "refinement.first": "b", "refinement.second": "a"}
+    visitor.open("refinement", OWN | asked | {"graph.file": file, "graph.directed": True})
+    assert len(visitor.inspect("quotient")["edges"]) == 1
+    visitor.click("Delete").click_node("quotient-graph", "b").click("Why?")
+    assert 'no node named "b"' in visitor.errors()[0]
+    assert visitor.inspect("why-first")["names"] == ["a", "c"]

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from liftlab.core.graphs.wording import counted
+from liftlab.core.symmetry.quotient import Arc
 from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
@@ -43,12 +44,18 @@ def show(spec: GraphSpec, k: int) -> None:
     canvas.surroundings_control(found.picture)
 
 
+def _label(arc: Arc) -> str:
+    """A loop has room for its count only."""
+    weights = arc.link.partition(" of ")[2]
+    return f"{arc.count} of {weights}" if weights and arc.tail != arc.head else str(arc.count)
+
+
 def _scene(found: classes.QuotientView) -> Scene:
     drawing, numbers = found.drawing, [row.number for row in found.classes]
     node = found.picture.drawing.graph.numbers.get(NODE.value)
     lit = [place for place, number in enumerate(numbers) if node is not None and number == found.colours[node]]
-    leaving = [place for place, arc in enumerate(found.arcs) if lit and arc.tail == numbers[lit[0]]]
-    labels = [str(arc.count) if arc.link == "edge" else f"{arc.count} × {arc.link}" for arc in found.arcs]
+    leaving = [place for place, arc in enumerate(found.drawn) if lit and arc.tail == numbers[lit[0]]]
+    labels = [_label(arc) for arc in found.drawn]
     largest = max(row.size for row in found.classes)
     roomy = len(numbers) <= ROOMY_CLASSES
     sizes = [f"×{row.size:,}" if roomy or row.size > 1 else "" for row in found.classes]
@@ -62,7 +69,7 @@ def _scene(found: classes.QuotientView) -> Scene:
         directed=True,
         sizes=[(0.8 + 0.4 * (row.size / largest) ** 0.5) * (1 if roomy else 0.65) for row in found.classes],
         edge_labels=[label if place in shown else "" for place, label in enumerate(labels)],
-        edge_tips=labels,
+        edge_tips=[f"{arc.count} × {arc.link}" for arc in found.drawn],
         tips=[f"{counted(row.size, 'node')}: {row.members}" for row in found.classes],
         labels=sizes,
     )

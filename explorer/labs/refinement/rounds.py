@@ -50,7 +50,7 @@ def _chosen_class(found: classes.Rounds) -> int | None:
 
 def _captions(found: classes.Rounds, k: int) -> list[str]:
     noun, counts = canvas.tuples_noun(k), found.tuple_counts
-    start = "by their given colours" if k == 1 else "by how their nodes are linked"
+    start = "by their given colours and loops" if k == 1 else "by how their nodes are linked"
     captions = [
         f"At the start all {noun}s are alike."
         if counts[0] == 1

@@ -36,6 +36,8 @@ def show(spec: GraphSpec, k: int) -> None:
     reason = found.reason
     row = COUNT.value if 0 <= COUNT.value < len(reason.counts) else 0
     count = reason.counts[row] if reason.counts else None
+    for cause in found.unknown:
+        note(f"A suggested node is shown, as {cause}.", "error")
     note(_sentence(found, count, k))
     left, right = st.columns(2)
     with left:
@@ -125,6 +127,12 @@ def _picture(
         arcs += [(end, g, count.classes[1]) for g in witnesses for end in u if g != end and u != v]
     edges = picture.drawing.graph.edges.tolist() if len(nodes) == 1 else []
     reached = set(witnesses)
-    lit_edges = [at for at, (a, b) in enumerate(edges) if (a in own and b in reached) or (b in own and a in reached)]
+    link = count.link if count else ""
+    out, into = not link.startswith("arc in"), not link.startswith("arc out")
+    lit_edges = [
+        at
+        for at, (a, b) in enumerate(edges)
+        if (out and a in own and b in reached) or (into and b in own and a in reached)
+    ]
     frame = Frame(side.colours, lit=[*own, *witnesses], lit_edges=lit_edges, ringed=own, links=arcs[:ARCS_DRAWN])
     canvas.canvas(key, picture, [frame], height=0.7, on_name=ask)

@@ -47,8 +47,10 @@ class QuotientView:
     count: int
     classes: list[ClassRow]
     arcs: tuple[Arc, ...]
+    drawn: list[Arc]
+    """The counts of arcs in are left out, as they would point against the graph's direction."""
     drawing: Drawing
-    """Its nodes are `classes`, and its edges `arcs`."""
+    """Its nodes are `classes`, and its edges `drawn`."""
 
 
 @dataclass(frozen=True)
@@ -92,10 +94,11 @@ def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
         near = graph.surroundings(graph.numbers.get(centre, 0), SURROUNDINGS)
     found = quotient(graph, result.nodes.colours, near)
     place = {c: place for place, c in enumerate(found.members)}
-    edges = [(place[arc.tail], place[arc.head]) for arc in found.arcs]
+    drawn = [arc for arc in found.arcs if not arc.link.startswith("arc in")]
+    edges = [(place[arc.tail], place[arc.head]) for arc in drawn]
     folded = Graph.of(numerals(c + 1 for c in place), edges, directed=True)
     colours, rows = result.nodes.colours[shown.nodes], _rows(graph, found.members)
-    return QuotientView(shown, colours, result.node_classes, rows, found.arcs, draw(folded))
+    return QuotientView(shown, colours, result.node_classes, rows, found.arcs, drawn, draw(folded))
 
 
 def ladder(spec: GraphSpec, k: int, centre: str) -> Ladder:

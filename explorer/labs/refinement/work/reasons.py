@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from liftlab.core.errors import InputError
 from liftlab.core.graphs.formats.rows import words
 from liftlab.core.graphs.graph import Graph, Ints
 from liftlab.core.graphs.wording import listed, tuple_name
@@ -35,6 +36,8 @@ class Explanation:
     sides: tuple[Side, Side]
     shortened: bool
     """Whether a typed tuple had more than k nodes, of which the first were taken."""
+    unknown: list[str]
+    """Why a typed text could not be used: its node may have been deleted since."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,13 @@ def typed_tuple(graph: Graph, text: str) -> list[int]:
 def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation:
     result = refined(spec, k)
     graph = result.graph
-    texts = zip((first, second), telling_pair(result), strict=True)
-    asked = [typed_tuple(graph, text) or [node] for text, node in texts]
+    asked, unknown = [], []
+    for text, node in zip((first, second), telling_pair(result), strict=True):
+        try:
+            asked.append(typed_tuple(graph, text) or [node])
+        except InputError as error:
+            asked.append([node])
+            unknown.append(error.cause)
     reason = why_apart(result, asked[0][:k], asked[1][:k])
     counts = [
         replace(count, classes=tuple(result.nodes_first(np.array(count.classes)).tolist()))
@@ -81,7 +89,7 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
 
     ours = side(reason.first, [count.first for count in counts])
     theirs = side(reason.second, [count.second for count in counts])
-    return Explanation(replace(reason, counts=tuple(counts)), (ours, theirs), max(map(len, asked)) > k)
+    return Explanation(replace(reason, counts=tuple(counts)), (ours, theirs), max(map(len, asked)) > k, unknown)
 
 
 def all_splits(spec: GraphSpec, k: int) -> list[Split]:
