@@ -37,10 +37,11 @@ class Classes(NamedTuple):
     @classmethod
     def of(cls, colours: Ints) -> "Classes":
         n = len(colours)
-        size, parent, first, last, largest = np.empty((5, n), np.uint32)
+        block = np.empty((8, n), np.uint32)
+        size, parent, first, last, largest = block[:5]
         sizes = np.bincount(colours)
         size[: len(sizes)], parent[: len(sizes)] = sizes, np.arange(len(sizes))
-        return cls(colours.astype(np.uint32), size, parent, np.empty(3 * n, np.uint32), first, last, largest)
+        return cls(colours.astype(np.uint32), size, parent, block[5:].ravel(), first, last, largest)
 
 
 class Round(NamedTuple):
@@ -57,9 +58,13 @@ class Round(NamedTuple):
 
     @classmethod
     def of(cls, n: int, links: int) -> "Round":
-        touched, part_of, part_class, part_size = np.empty((4, n + 1), np.uint32)
-        totals, table = np.zeros((2, n), np.uint64), np.empty(4 * n + 4, np.uint32)
-        return cls(touched, part_of, totals[0], totals[1], part_class, part_size, table, np.empty(links + 1, np.uint64))
+        """In one block, since fresh pages for many separate arrays can cost as much as the rounds."""
+        block = np.empty(6 * n + 5 + links, np.uint64)
+        total, part_total, sums = block[:n], block[n : 2 * n], block[6 * n + 4 :]
+        halves = block[2 * n : 6 * n + 4].view(np.uint32).reshape(8, n + 1)
+        touched, part_of, part_class, part_size = halves[:4]
+        total[:] = 0
+        return cls(touched, part_of, total, part_total, part_class, part_size, halves[4:].ravel(), sums)
 
 
 def _mix(value: Hash) -> Hash:
@@ -91,10 +96,10 @@ def _sweep(rows: Rows, classes: Classes, count: int, round_: Round, seed: Hash) 
         for u in range(reached):
             round_.total[u] = starts[u + 1] - starts[u]
         return reached
-    for v in range(len(values)):
-        values[v] = _mix(seed + np.uint64(classes.colour[v]))
     # Running sums over all links make a total a difference, and no branch depends on the data.
     running = 3 * reached > 2 * len(values)
+    for v in range(len(values) if running else 0):
+        values[v] = _mix(seed + np.uint64(classes.colour[v]))
     total = sums[0] = np.uint64(0)
     for link in range(len(others) if running else 0):
         total = sums[link + 1] = total + _link_hash(values[others[link]], labels, link)
@@ -103,7 +108,7 @@ def _sweep(rows: Rows, classes: Classes, count: int, round_: Round, seed: Hash) 
         start, end = starts[u], starts[u + 1]
         total = sums[end] - sums[start] if running else np.uint64(0)
         while not running and start < end:
-            total += _link_hash(values[others[start]], labels, start)
+            total += _link_hash(_mix(seed + np.uint64(classes.colour[others[start]])), labels, start)
             start += np.uint32(1)
         round_.total[u] = total
     return reached
