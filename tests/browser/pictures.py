@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 RING = {"integration.example": "ring", "integration.iteration": 99}
 MANUAL = {
     "refinement": {"graph.name": "mckay", "refinement.view": "tuples", "refinement.k": 2, "refinement.round": 99},
-    "lifting": {"graph.name": "mckay", "lifting.level": 1},
+    "lifting": {"graph.name": "frucht"},
     "integration": RING | {"integration.view": "compensate"},
 }
 HOME = {

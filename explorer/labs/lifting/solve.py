@@ -73,7 +73,7 @@ def picture(key: str, found: Solved, shape: Outline, height: float) -> None:
 def _tiles(answer: Answer) -> list[Tile]:
     shown = [Tile("Objective", answer.value, "certified" if answer.certified_by else "")]
     if answer.fractional is not None:
-        gap = "none found" if answer.gap is None else f"gap {number(answer.gap)}" if answer.gap else "no gap: the best"
+        gap = "none found" if answer.gap is None else f"gap {number(answer.gap)}" if answer.gap else "no gap"
         shown += [Tile("Decoded score", answer.score, gap), Tile("Fractional", answer.fractional, "beliefs")]
     return [*shown, Tile("Classes", answer.classes, f"by {answer.partition}")]
 
