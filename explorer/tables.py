@@ -2,18 +2,14 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Sequence
 
-_FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]+(?:[eE][+-]?\d+)?\Z))")
+from liftlab.core.cells import guarded
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """Text that a spreadsheet would take for a formula gets the leading apostrophe that marks it as text."""
     out = io.StringIO()
-    csv.writer(out).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
+    csv.writer(out).writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     return out.getvalue()
 
 

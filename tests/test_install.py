@@ -46,7 +46,7 @@ def test_an_installed_copy_runs(way, clone, tmp_path):
     scripts, site = (
         Path(sysconfig.get_path(part, "venv", {"base": tmp_path / "env"})) for part in ("scripts", "purelib")
     )
-    run(UV, "pip", "install", "--quiet", "--no-deps", "--python", scripts / "python", source)
+    run(UV, "pip", "install", "--quiet", "--no-deps", "--no-config", "--python", scripts / "python", source)
     assert {path.name.partition("-")[0] for path in site.iterdir()} == {"liftlab"}
     wanted = {path.relative_to(clone) for name in SHIPPED for path in (clone / name).rglob("*.*")}
     assert wanted == {path.relative_to(site / "liftlab") for path in (site / "liftlab").rglob("*.*")}

@@ -81,7 +81,7 @@ export default async function graph(root, link) {
       all.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], all.length ? [Infinity, -Infinity] : [0, 0]));
     const drop = link.data.handles.includes("edit") && link.setState ? TOOLBAR / 2 : 0;
     const biggest = scene.sizes.reduce((a, b) => Math.max(a, b), 1);
-    const margin = all.length > 150 ? 16 : largest * biggest + 24;
+    const margin = all.length > 150 ? 16 : largest * (biggest + scene.edges.some(([a, b]) => a === b)) + 24;
     const longest = all.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
     const room = [root.clientWidth - 2 * margin - Math.max(0, longest - 2) * 11, root.clientHeight - 2 * margin - 2 * drop];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));

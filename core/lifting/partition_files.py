@@ -8,6 +8,7 @@ from itertools import product
 
 import numpy as np
 
+from liftlab.core.cells import unguarded
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Ints
@@ -21,8 +22,6 @@ _LINE = re.compile(r'(.+?)[,;\s]+("[^"]*"|[^,;\s"]+)')
 _HEADER = re.compile(r"class|colou?r|block|part|group|cell|cluster|orbit|label", re.IGNORECASE)
 _NAME = re.compile(r"variable|name|node|column|atom", re.IGNORECASE)
 _MISSING = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
-_GUARD = re.compile(r"^'(?='*\s*(?:[=@]|[+-](?![\d.]+(?:[eE][+-]?\d+)?\Z)))")
-"""The apostrophe that a downloaded table puts before what a spreadsheet would take for a formula."""
 _TITLE_ROWS = 20
 
 Entry = tuple[str, object, int | None]
@@ -38,7 +37,7 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
     entries: list[Entry]
     if isinstance(given, Source):
-        entries = [(_GUARD.sub("", name), label, line) for name, label, line in _by_header(given) or _entries(given)]
+        entries = [(unguarded(name), label, line) for name, label, line in _by_header(given) or _entries(given)]
     else:
         entries = [(str(name), label, None) for name, label in given.items()]
     rows = {} if all(_find(e[0], columns, nodes) for e in entries[1:]) else _numbers(ground.program.row_names)

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from liftlab.core.cells import unguarded
 from liftlab.core.errors import InputError, LiftlabError
 from liftlab.core.files import Source, read_source
 from liftlab.core.progress import report
@@ -70,7 +71,7 @@ def _answered(path: Path, header: Row, tasks: dict[str, Task]) -> dict[str, Row]
     if not path.exists() or not (text := read_source(path).text):
         return {}
     csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
-    rows = [row for row in csv.reader(io.StringIO(text)) if row]
+    rows = [list(map(unguarded, row)) for row in csv.reader(io.StringIO(text)) if row]
     if not text.endswith("\n") and len(rows) > 1 and rows[-1][-1] not in tasks:
         rows.pop()  # the run was interrupted in the middle of this row
     if rows[:1] != [header] or any(len(row) != len(header) or row[-1] not in tasks for row in rows[1:]):

@@ -29,7 +29,7 @@ def trimmed(png):
 
 def main():
     with serving() as server, browsing() as browser:
-        for theme in ("light", "dark"):
+        for theme in ("dark", "light"):  # the manual comes last, when the server has warmed up
             visitor = Visitor(browser, server.address, theme=theme, scale=1.5)
             for lab, (view, values) in HOME.items():
                 if theme == "light":
