@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -23,6 +24,7 @@ T = TypeVar("T")
 
 LISTED = 1_000
 REPEATED_SECONDS = 20
+_RUNS = count()
 _FRACTIONS = {0.25: "¼", 0.3333: "⅓", 0.5: "½", 0.6667: "⅔", 0.75: "¾"}
 
 
@@ -83,10 +85,11 @@ class Solved:
 
 
 def timed_warm(run: Callable[[], T]) -> T:
-    """A run that had to load a library is made again, so that the time in its result is the work's own."""
+    """A worker's first run, or one that loads a library, is made again, so that its time is the work's own."""
     modules, began = len(sys.modules), time.perf_counter()
     result = run()
-    return run() if len(sys.modules) > modules and time.perf_counter() - began < REPEATED_SECONDS else result
+    cold = next(_RUNS) == 0 or len(sys.modules) > modules
+    return run() if cold and time.perf_counter() - began < REPEATED_SECONDS else result
 
 
 @lru_cache(maxsize=1)
