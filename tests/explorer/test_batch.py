@@ -134,7 +134,7 @@ def test_an_endless_sweep_is_refused():
 
 def long_batch(*options):
     """Start a batch of some seconds, and return once its first rows are in. Gives the process and the answers."""
-    sizes = random.Random(0).choices(range(60, 90), k=300)
+    sizes = random.Random(0).choices(range(150, 200), k=200)
     save("cycles.g6", map(nx.cycle_graph, sizes))
     arguments = ["refine", "cycles.g6", "--set", "k=2", *options]
     process = subprocess.Popen([*COMMAND, "batch", *arguments, "--out", "out.csv"], stderr=subprocess.PIPE, text=True)
