@@ -2,7 +2,6 @@
 
 import csv
 import io
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
@@ -70,7 +69,7 @@ def _answered(path: Path, header: Row, tasks: dict[str, Task]) -> dict[str, Row]
     """The rows without an error. A file that holds anything else is never overwritten."""
     if not path.exists() or not (text := read_source(path).text):
         return {}
-    csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
+    csv.field_size_limit(2**31 - 1)
     rows = [list(map(unguarded, row)) for row in csv.reader(io.StringIO(text)) if row]
     if not text.endswith("\n") and len(rows) > 1 and rows[-1][-1] not in tasks:
         rows.pop()  # the run was interrupted in the middle of this row

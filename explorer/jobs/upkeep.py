@@ -29,9 +29,8 @@ def _warm_up() -> None:
 async def tend() -> None:
     """Once the first page is out, keep one worker ready for large jobs, and give back the memory that nobody uses."""
     await asyncio.sleep(FIRST_PAGE_SECONDS)
-    await asyncio.to_thread(
-        POOL.start(_warm_up).done.wait
-    )  # on a first run this compiles, so it must yield to visitors
+    # On a first run this compiles, so it goes as an ordinary job, which yields to visitors.
+    await asyncio.to_thread(POOL.start(_warm_up).done.wait)
     while True:
         await asyncio.to_thread(POOL.prepare, _warm_up)
         await asyncio.sleep(TEND_SECONDS)

@@ -124,6 +124,10 @@ class Visitor:
     def tile(self, label):
         return self.page.locator(f'.ll-tile[data-label="{label}"] b').first.inner_text()
 
+    def cells(self, key):
+        """The text of a table, row by row."""
+        return [row.locator("td").all_inner_texts() for row in self.view(key).locator("tbody tr").all()]
+
     def errors(self):
         return self.page.locator(".ll-error, .ll-failed").all_inner_texts()
 

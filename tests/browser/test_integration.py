@@ -30,10 +30,6 @@ def edges(visitor, key, which=None):
     return {"".join(sorted(shown["names"][end] for end in edge)) for edge in chosen}
 
 
-def cells(visitor, key):
-    return [row.split("\t") for row in visitor.view(key).locator("tbody tr").all_inner_texts()]
-
-
 def test_the_picture_follows_each_edit_and_outlives_an_error(visitor, new_visitor):
     open_lab(visitor)
     assert visitor.tile("Pr(T1 > T2)") == "974481/1673800"
@@ -173,7 +169,7 @@ def test_scrubbing_the_compensation_and_dragging_a_threshold(visitor):
     assert "Marginal of c" in visitor.click_node("compensation", "c").view("other-marginal").text_content()
 
     visitor.select("Example", EXAMPLES["meetings"].title)
-    costs = [float(row[1]) for row in cells(visitor, "removed-edges")]
+    costs = [float(row[1]) for row in visitor.cells("removed-edges")]
     assert len(costs) == 3
     assert costs == sorted(costs, reverse=True)
 

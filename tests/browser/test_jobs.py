@@ -11,6 +11,7 @@ LONG = {"graph.name": "path", "graph.parameters": {"n": 3000}}
 
 @pytest.fixture(scope="module")
 def server(browser):
+    """A server of its own, so that the largest worker is this module's."""
     with serving() as process:
         yield process
 

@@ -15,10 +15,6 @@ FILES = Path(__file__).parent.parent / "models" / "files"
 ISING = {"lifting.model": "ising"}
 
 
-def rows(visitor, key):
-    return [row.locator("td").all_inner_texts() for row in visitor.view(key).locator("tbody tr").all()]
-
-
 def lit(visitor, key):
     shown = visitor.inspect(key)
     edges = [tuple(sorted(shown["names"][end] for end in shown["edges"][edge])) for edge in shown["lit_edges"]]
@@ -27,7 +23,7 @@ def lit(visitor, key):
 
 def test_smokers_is_solved_ground_and_lifted_at_two_levels(visitor):
     visitor.open("lifting")
-    assert [row[:4] for row in rows(visitor, "sizes")] == [
+    assert [row[:4] for row in visitor.cells("sizes")] == [
         ["Ground", "208", "208", "−3.1"],
         ["Lifted", "31", "31", "−3.1"],
     ]
@@ -35,20 +31,20 @@ def test_smokers_is_solved_ground_and_lifted_at_two_levels(visitor):
     assert shown["classes"][:8] == [0, 0, 1, 0, 0, 1, 0, 0] and shown["values"][:8] == [0.5] * 8
     assert [len(series["y"]) for series in visitor.inspect("ground-and-lifted")["series"]] == [4, 4]
 
-    ground, lifted = rows(visitor.click("1"), "sizes")
+    ground, lifted = visitor.click("1").cells("sizes")
     assert (ground[1], ground[3], lifted[3]) == ("85,400", "−4.7", "−4.7")
     assert visitor.inspect("lifting")["classes"][:8] == [0, 0, 1, 2, 2, 1, 0, 0]
     assert visitor.inspect("lifting")["points"] == shown["points"]
 
     assert visitor.select("Graph", "Frucht").tile("Objective") == "−4.4"
-    assert rows(visitor.click("Level 0"), "sizes")[0][1] == "456"
+    assert visitor.click("Level 0").cells("sizes")[0][1] == "456"
     visitor.page.get_by_role("slider", name="Cancer").focus()
-    ground, lifted = rows(visitor.press("ArrowRight"), "sizes")
+    ground, lifted = visitor.press("ArrowRight").cells("sizes")
     assert ground[3] == lifted[3] == "0.6"  # each of the twelve has Cancer with belief ½
 
 
 def test_a_level_with_too_many_rows_is_solved_lifted_and_refused_ground(visitor):
-    ground, lifted = rows(visitor.open("lifting", {"lifting.observed": False, "lifting.level": 2}), "sizes")
+    ground, lifted = visitor.open("lifting", {"lifting.observed": False, "lifting.level": 2}).cells("sizes")
     assert (ground[1], ground[3]) == (f"{sum(math.comb(80, size) for size in range(1, 5)):,}", "not solved")
     assert 2.7 < float(lifted[3]) < 4.53  # between the MAP value and level 1
     assert "the limit lp-entries" in visitor.click("Solve the ground problem too").errors()[0]
@@ -57,14 +53,14 @@ def test_a_level_with_too_many_rows_is_solved_lifted_and_refused_ground(visitor)
 
 def test_the_whole_lp_can_be_solved(visitor):
     visitor.open("lifting", ISING | {"graph.name": "frucht", "lifting.level": 1})
-    assert int(rows(visitor, "sizes")[1][2]) < 298 and visitor.tile("Objective") == "12"
+    assert int(visitor.cells("sizes")[1][2]) < 298 and visitor.tile("Objective") == "12"
     visitor.click("Advanced").click("Solve the whole LP")
-    assert [row[1:4] for row in rows(visitor, "sizes")] == [["298", "298", "12"]] * 2
+    assert [row[1:4] for row in visitor.cells("sizes")] == [["298", "298", "12"]] * 2
 
 
 def test_the_hierarchy_descends_to_the_map_value(visitor):
     k5 = {"graph.name": "complete", "graph.parameters": {"n": 5}, "lifting.view": "hierarchy", "lifting.level": 2}
-    table = {row[0]: row for row in rows(visitor.open("lifting", ISING | k5), "hierarchy")}
+    table = {row[0]: row for row in visitor.open("lifting", ISING | k5).cells("hierarchy")}
     values = {
         "Level 0": "10",
         "Cycles": "3.33333",
@@ -77,7 +73,7 @@ def test_the_hierarchy_descends_to_the_map_value(visitor):
     assert table["BP"][2:4] == ["20", "2"] and table["MPLP"][4:6] == ["10", "10"]
     assert visitor.inspect("size-and-tightness")["series"][0]["x"] == [20, 15, 15, 25, 30, 31]
     visitor.select("Partition", "The paper's (k+2)-WL")
-    assert [row[1] for row in rows(visitor, "hierarchy")][2:] == ["2-WL", "3-WL", "3-WL", "4-WL", "5-WL", "orbits"]
+    assert [row[1] for row in visitor.cells("hierarchy")][2:] == ["2-WL", "3-WL", "3-WL", "4-WL", "5-WL", "orbits"]
     visitor.view("hierarchy").get_by_text("Exact").click()
     assert visitor.settle().state()["lifting.level"] == "exact"
 
@@ -98,13 +94,13 @@ def test_a_lifted_variable_lights_its_ground_tuples(visitor):
     assert shapes == [[27, 17], [27, 17], [17, 4], [5, 4]]
     assert lit(visitor.click_cell("matrix-lifted", 0, 1), "members") == (["3", "6"], [])
     assert lit(visitor.click_edge("members", "1", "2"), "members")[1] == [("1", "2"), ("4", "5"), ("7", "8")]
-    assert rows(visitor, "constraints")[0] == ["2 r₁ − r₃ ≤ 1", "3", "μ[1] + μ[2] − μ[1,2] ≤ 1"]
+    assert visitor.cells("constraints")[0] == ["2 r₁ − r₃ ≤ 1", "3", "μ[1] + μ[2] − μ[1,2] ≤ 1"]
 
 
 def test_an_entry_is_taken_apart(visitor):
     visitor.open("lifting", ISING | {"lifting.view": "locality"}).click_cell("entries", 3, 2)
     assert (visitor.tile("This LP is k-local for"), visitor.tile("This entry")) == ("k = 2", "−1")
-    assert rows(visitor, "locality")[1][1] == "(1, 3, 3)" and rows(visitor, "locality")[3][1].startswith("(1, 2, 2)")
+    assert visitor.cells("locality")[1][1] == "(1, 3, 3)" and visitor.cells("locality")[3][1].startswith("(1, 2, 2)")
     assert lit(visitor, "induced") == (["1", "3"], [("1", "3")]) and visitor.inspect("anonymous")["edges"] == [[0, 1]]
     assert visitor.click("1").tile("This LP is k-local for") == "k = 3"
 
@@ -129,7 +125,7 @@ def test_a_wrong_partition_is_mended_with_the_mouse_and_comes_back_as_a_file(vis
 
 def test_the_evidence_that_parts_two_variables_is_named(visitor):
     visitor.open("lifting", {"lifting.view": "why"}).click_node("why", "Smokes(1)").click_node("why", "Smokes(6)")
-    assert "the chain ends at Friends(6," in visitor.text() and "bounds differ" in rows(visitor, "reasons")[-1][1]
+    assert "the chain ends at Friends(6," in visitor.text() and "bounds differ" in visitor.cells("reasons")[-1][1]
     assert any(name.startswith("Friends(6,") for name in lit(visitor.click("Last"), "why")[0])
     assert "can be merged" in visitor.fill("apart from", "Smokes(4)").text()
     assert "no variable Smokes(9)" in visitor.fill("apart from", "Smokes(9)").errors()[0]
@@ -184,6 +180,6 @@ def test_names_stay_text(visitor):
     names = ["<b>x</b>", "*y*$z$", "=1+1"]
     graph = {"name": "odd.csv", "text": f"source,target\n{names[0]},{names[1]}\n{names[1]},{names[2]}\n"}
     visitor.open("lifting", ISING | {"graph.name": "own", "graph.file": graph})
-    assert [row[0] for row in rows(visitor, "variables")] == names
+    assert [row[0] for row in visitor.cells("variables")] == names
     assert "'=1+1" in visitor.click("Download").download("Solution (CSV)").decode()
     assert "μ[<b>x</b>] and μ[*y*$z$] are merged" in visitor.press("Escape").click("Debug").text()

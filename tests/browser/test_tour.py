@@ -11,10 +11,6 @@ SCENES = {
 }
 
 
-def rows(visitor, key):
-    return [row.split("\t") for row in visitor.view(key).locator("tbody tr").all_inner_texts()]
-
-
 def screen(visitor):
     """What each picture holds, without its pixels."""
     views = visitor.page.locator(".ll-graph, .ll-heatmap, .ll-chart, .ll-player")
@@ -36,7 +32,7 @@ def test_a_walk_through_the_three_labs(visitor):
     assert visitor.inspect("lifting")["names"] == ["a", "b", "c"]
     assert (visitor.tile("Objective"), visitor.click("1").tile("Objective")) == ("3", "1")
     visitor.select("Model", "Smokers, as in the paper").select("Graph", "McKay")
-    ground, lifted = rows(visitor, "sizes")
+    ground, lifted = visitor.cells("sizes")
     assert ("85,400" in ground, "−4.7" in ground, "−4.7" in lifted) == (True, True, True)
 
     visitor.click("Integration").view("problem").wait_for()
