@@ -13,7 +13,6 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
     return out.getvalue()
 
 
-def csv_file(rows: Iterable[Sequence[object]]) -> bytes:
+def for_excel(text: str | bytes) -> str | bytes:
     """Excel reads UTF-8 only after a byte-order mark."""
-    text = csv_text(rows)
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+    return text if isinstance(text, bytes) or text.isascii() else text.encode("utf-8-sig")

@@ -8,6 +8,7 @@ import streamlit as st
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source, decode
 from liftlab.explorer.state.fields import C, Choice, Field, N, Number
+from liftlab.explorer.tables import for_excel
 from liftlab.explorer.views.text import note
 
 T = TypeVar("T")
@@ -102,7 +103,7 @@ def download(label: str, file_name: str, make: Callable[[], str | bytes], *, qui
     """A download whose content is made on the click, outside the page's run: `make` cannot read fields or `compute`."""
     st.download_button(
         label,
-        make,
+        (lambda: for_excel(make())) if file_name.endswith(".csv") else make,
         file_name,
         key=f"download-{file_name}",
         on_click="ignore",

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from liftlab.explorer.tables import csv_file
+from liftlab.explorer.tables import csv_text
 from liftlab.explorer.views.component import mount
 from liftlab.explorer.views.controls import download
 from liftlab.explorer.views.text import number
@@ -41,4 +41,4 @@ def table(
         "height": height,
     }
     mount("table", key, data, {"row": on_row})
-    download("CSV", f"{key}.csv", lambda: csv_file([header, *rows]), quiet=True)
+    download("CSV", f"{key}.csv", lambda: csv_text([header, *rows]), quiet=True)

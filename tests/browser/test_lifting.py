@@ -145,7 +145,7 @@ def test_downloads_are_solved_again_to_the_same_optimum(visitor):
     for label, size in (("Ground LP (MPS)", 92), ("Lifted LP (MPS)", 28)):
         again = lift(Source("again.mps", visitor.download(label).decode()), ground=True)
         assert (again.ground.variables, again.objective) == (size, pytest.approx(5))
-    classes = list(csv.DictReader(io.StringIO(visitor.download("Partition (CSV)").decode())))
+    classes = list(csv.DictReader(io.StringIO(visitor.download("Partition (CSV)").decode("utf-8-sig"))))
     assert len(classes) == 92 and len({row["class"] for row in classes}) == 28
     assert visitor.download("Solution (CSV)").decode().splitlines()[1].startswith("1,1,0.5")
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from liftlab.core import InputError, LimitError
 from liftlab.core.files import decode
-from liftlab.explorer.tables import csv_text
+from liftlab.explorer.tables import csv_text, for_excel
 
 TEXT = "Zoë Müller\n€ “5” é\n"
 
@@ -40,3 +40,7 @@ def test_what_is_not_text_is_refused(data):
 def test_a_spreadsheet_runs_nothing_and_keeps_numbers():
     row = ["=1+1", " @x", "-x", "+1+1", "-1.5e-3", -2, "a=b", "'=a", "'a"]
     assert csv_text([row]) == "'=1+1,' @x,'-x,'+1+1,-1.5e-3,-2,a=b,''=a,'a\r\n"
+
+
+def test_excel_is_told_of_utf8_only_where_it_matters():
+    assert (for_excel("a,1"), for_excel("μ,1")) == ("a,1", b"\xef\xbb\xbf\xce\xbc,1")
