@@ -7,11 +7,11 @@ import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.explorer import home, toolbar
-from liftlab.explorer.jobs.compute import page_run, refusals
-from liftlab.explorer.labs import LABS, Lab
+from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.lessons import strip
 from liftlab.explorer.state import address, document
 from liftlab.explorer.views.component import mount
+from liftlab.explorer.views.compute import page_run, refusals
 from liftlab.explorer.views.text import note
 
 _WEB = files("liftlab.assets") / "web"

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from liftlab.core.cells import guarded
+from liftlab.core.base.cells import guarded
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

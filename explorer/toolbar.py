@@ -6,12 +6,12 @@ import streamlit as st
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.explorer.jobs.compute import refusals
-from liftlab.explorer.labs import Lab
+from liftlab.explorer.catalogue import Lab
 from liftlab.explorer.lessons import course
 from liftlab.explorer.state import address, document, saved
 from liftlab.explorer.state.shell import PRESENTING
 from liftlab.explorer.views.component import mount
+from liftlab.explorer.views.compute import refusals
 from liftlab.explorer.views.controls import download, upload
 from liftlab.explorer.views.text import note
 

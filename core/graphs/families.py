@@ -6,8 +6,9 @@ from itertools import combinations, product
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Floats, Graph, check_size, numerals
+from liftlab.core.graphs.graph import Graph, check_size, numerals
 
 
 def ring(n: int, radius: float = 1.0, turn: float = 0.0) -> Floats:

@@ -19,7 +19,7 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Exhibit:
     title: str
     why: str
     build: Callable[..., Graph]
@@ -50,117 +50,117 @@ _BASE = {"base": Parameter("Base graph", "K4", tuple(CFI_BASES))}
 _SEED = _whole("Seed", 1, 0)
 
 GALLERY = {
-    "mckay": Entry(
+    "mckay": Exhibit(
         "McKay",
         "The paper's example: 1-WL confuses the triangles' outer corners with the bridge.",
         families.mckay,
         rival="theta",
     ),
-    "frucht": Entry(
+    "frucht": Exhibit(
         "Frucht",
         "Every node has three neighbours, so 1-WL sees one class. Yet it has no symmetry.",
         families.frucht,
         rival="truncated-tetrahedron",
     ),
-    "theta": Entry(
+    "theta": Exhibit(
         "Theta graph", "Three paths between two nodes. To 1-WL it is the McKay graph.", families.theta, rival="mckay"
     ),
-    "truncated-tetrahedron": Entry(
+    "truncated-tetrahedron": Exhibit(
         "Truncated tetrahedron",
         "To 1-WL it is the Frucht graph, but here all twelve nodes really are alike.",
         families.truncated_tetrahedron,
         rival="frucht",
     ),
-    "petersen": Entry(
+    "petersen": Exhibit(
         "Petersen", "All nodes are alike, and so are all edges and all non-edges.", families.petersen, rival="prism"
     ),
-    "hexagon": Entry(
+    "hexagon": Exhibit(
         "Hexagon",
         "Each node has two neighbours, as in two triangles: 1-WL cannot tell the graphs apart.",
         partial(families.cycle, 6),
         rival="two-triangles",
     ),
-    "two-triangles": Entry(
+    "two-triangles": Exhibit(
         "Two triangles", "To 1-WL this is a hexagon: it cannot see a cycle.", families.two_triangles, rival="hexagon"
     ),
-    "shrikhande": Entry(
+    "shrikhande": Exhibit(
         "Shrikhande",
         "Strongly regular with the rook's graph's numbers, so it takes 3-WL to tell the two apart.",
         families.shrikhande,
         rival="rook",
     ),
-    "rook": Entry(
+    "rook": Exhibit(
         "Rook's graph",
         "A rook's moves on a 4 × 4 board. Unlike Shrikhande's graph, it has cliques of four.",
         families.rook,
         rival="shrikhande",
     ),
-    "shrikhande-and-rook": Entry(
+    "shrikhande-and-rook": Exhibit(
         "Shrikhande and rook",
         "Both in one graph: only 3-WL finds its two orbits.",
         lambda: families.side_by_side(families.shrikhande(), families.rook()),
     ),
-    "cfi": Entry(
+    "cfi": Exhibit(
         "Cai–Fürer–Immerman",
         "A parity puzzle on a base graph. The better connected the base, the larger the k that notices a twist.",
         _cfi,
         _BASE,
         "cfi-twisted",
     ),
-    "cfi-twisted": Entry(
+    "cfi-twisted": Exhibit(
         "Twisted Cai–Fürer–Immerman",
         "One gadget has the other parity. Every small part looks as it did, but the graph is another.",
         partial(_cfi, twisted=True),
         _BASE,
         "cfi",
     ),
-    "path": Entry("Path", "News of the ends travels one step a round.", families.path, {"n": _whole("Nodes", 9, 1)}),
-    "cycle": Entry(
+    "path": Exhibit("Path", "News of the ends travels one step a round.", families.path, {"n": _whole("Nodes", 9, 1)}),
+    "cycle": Exhibit(
         "Cycle", "One class of nodes. 2-WL sorts the pairs by distance.", families.cycle, {"n": _whole("Nodes", 8, 3)}
     ),
-    "grid": Entry(
+    "grid": Exhibit(
         "Grid",
         "Classes spread inwards from the corners until only the mirror images are left together.",
         families.grid,
         {"rows": _whole("Rows", 5, 1, 1000), "columns": _whole("Columns", 7, 1, 1000)},
     ),
-    "tree": Entry(
+    "tree": Exhibit(
         "Tree",
         "On a tree, colour refinement always finds the orbits.",
         families.tree,
         {"branching": _whole("Children", 2, 1, 100), "depth": _whole("Depth", 4, 0, 30)},
     ),
-    "prism": Entry(
+    "prism": Exhibit(
         "Prism",
         "Two cycles joined by rungs. With five sides, 1-WL takes it for the Petersen graph.",
         families.prism,
         {"sides": _whole("Sides", 5, 3, 100_000)},
     ),
-    "star": Entry(
+    "star": Exhibit(
         "Star", "Two classes, and a factorial of symmetries.", families.star, {"leaves": _whole("Leaves", 7, 1)}
     ),
-    "complete": Entry(
+    "complete": Exhibit(
         "Complete", "Every relabelling is a symmetry.", families.complete, {"n": _whole("Nodes", 5, 1, 2000)}
     ),
-    "complete-bipartite": Entry(
+    "complete-bipartite": Exhibit(
         "Complete bipartite",
         "Two classes, or one if the sides are equal.",
         families.complete_bipartite,
         {"left": _whole("One side", 3, 1, 1000), "right": _whole("Other side", 4, 1, 1000)},
     ),
-    "paley": Entry(
+    "paley": Exhibit(
         "Paley",
         "Numbers modulo a prime, joined where they differ by a square. 2-WL has nothing to split.",
         families.paley,
         {"q": _whole("Prime", 13, 5, 3000)},
     ),
-    "random-regular": Entry(
+    "random-regular": Exhibit(
         "Random regular",
         "1-WL sees one class, but mark a single node and it usually tells all apart.",
         families.random_regular,
         {"n": _whole("Nodes", 20, 2, 200_000), "degree": _whole("Degree", 3, 1, 20), "seed": _SEED},
     ),
-    "random": Entry(
+    "random": Exhibit(
         "Random sparse",
         "Edges at random, to this mean degree. A few rounds tell almost all nodes apart.",
         families.random_sparse,

@@ -3,16 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import InputError
 from liftlab.core.limits import EDGES, NODES
-
-Ints: TypeAlias = NDArray[np.signedinteger[Any]]
-Floats: TypeAlias = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +26,8 @@ class Graph:
     """The colour of each node that has one."""
     positions: Floats | None = None
     """Shape (n, 2): a drawing that comes with the graph. It is no part of its structure."""
+    reading: str = ""
+    """One line on what the input was taken for."""
 
     @classmethod
     def of(

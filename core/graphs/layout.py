@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Graph
+from liftlab.core.base.arrays import Floats
+from liftlab.core.graphs.graph import Graph
 
 PIVOTS = 30
 SPRINGS_FROM = 400

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Literal
 
 from liftlab.core.integration.formats.writing import to_text
-from liftlab.core.integration.model import Factor
-from liftlab.core.integration.rationals import WIDE, exp_text
+from liftlab.core.integration.formula.model import Factor
+from liftlab.core.integration.formula.rationals import WIDE, exp_text
 
 Method = Literal["auto", "exact", "recoin", "recoin-poster", "sampling"]
 STATUSES = {

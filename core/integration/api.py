@@ -12,14 +12,14 @@ from flint import fmpq
 from liftlab.core.errors import InputError, LiftlabError, LimitError
 from liftlab.core.files import Source
 from liftlab.core.integration.answer import Clause, Integral, Method
-from liftlab.core.integration.checks import NEGATIVE, conflicting, is_density
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.formats.reading import Readable, read_problem
 from liftlab.core.integration.formats.writing import to_text
-from liftlab.core.integration.graph import find_loop
-from liftlab.core.integration.model import Factor, Model, compile_problem
-from liftlab.core.integration.rationals import ZERO, logarithm, to_float
+from liftlab.core.integration.formula.checks import NEGATIVE, conflicting, is_density
+from liftlab.core.integration.formula.model import Factor, Model, compile_problem
+from liftlab.core.integration.formula.primal_graph import find_loop
+from liftlab.core.integration.formula.rationals import ZERO, logarithm, to_float
 from liftlab.core.integration.recoin.options import Options, Strategy
 from liftlab.core.limits import EXACT_WORK, SAMPLES
 
@@ -171,7 +171,7 @@ def _relaxed(model: Model, options: Options, density: bool | None) -> Integral:
 
 
 def _sampled(model: Model, samples: int, seed: int, density: bool | None) -> Integral:
-    from liftlab.core.integration.sampling import sample
+    from liftlab.core.integration.sampling.rejection import sample
 
     sampled = sample(model, samples, seed, bool(density))
     estimate = _estimate("sampling", model, sampled.ln_z, sampled.probabilities)

@@ -7,23 +7,23 @@ from typing import overload
 
 import numpy as np
 
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import class_numbers
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.lifting import symmetries
-from liftlab.core.lifting.colourings import SUMMED, Colouring, Pairs
-from liftlab.core.lifting.equitable import complete
-from liftlab.core.lifting.folding import Partition, refined_partition
-from liftlab.core.lifting.labels import ABSENT, Labels
-from liftlab.core.lifting.linear import program_partition
-from liftlab.core.lifting.notation import find_name
-from liftlab.core.lifting.partitions import colouring_for, ground_relaxation
-from liftlab.core.lifting.program import LinearProgram
-from liftlab.core.lifting.regions import longest_set
-from liftlab.core.lifting.relaxation import Relaxation
-from liftlab.core.lifting.result import Method
+from liftlab.core.lifting.classes import of_models
+from liftlab.core.lifting.classes.labels import ABSENT, Labels
+from liftlab.core.lifting.classes.tuple_keys import SUMMED, Colouring, Pairs
+from liftlab.core.lifting.folding.equitable import with_row_classes
+from liftlab.core.lifting.folding.fold import Partition, refined_partition
+from liftlab.core.lifting.folding.solving import program_partition
+from liftlab.core.lifting.relaxations.builder import Relaxation
+from liftlab.core.lifting.relaxations.regions import longest_set
+from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
+from liftlab.core.lifting.result import PartitionMethod
+from liftlab.core.lp.notation import find_name
+from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import classify
 from liftlab.core.symmetry.structure import Structure
 
 
@@ -43,7 +43,7 @@ class Tuples:
         """The diagonal has `colours`, by default the nodes' own."""
         origin = self.origin
         if isinstance(origin, FactorGraph):
-            return symmetries.pair_colours(origin, symmetries.own_colours(origin) if colours is None else colours)
+            return of_models.pair_colours(origin, of_models.own_colours(origin) if colours is None else colours)
         links, labels = np.column_stack([origin.tails, origin.heads]), origin.labels + 1
         if not origin.directed:
             links, labels = np.vstack([links, links[:, ::-1]]), np.tile(labels, 2)
@@ -54,25 +54,25 @@ class Tuples:
         own, length = self.columns.arrays[0], scopes.shape[1]
         columns = np.flatnonzero((own != ABSENT).sum(axis=1) == length)
         both = np.vstack([own[columns, :length].reshape(-1, length), scopes])
-        same = classify(*(both if self.directed else np.sort(both)).T)
+        same = class_numbers(*(both if self.directed else np.sort(both)).T)
         last = np.full(len(both), -1)
         last[same[: len(columns)]] = columns
         return last[same[len(columns) :]]
 
     def partition(self, colouring: Colouring) -> Partition:
-        return Partition.of(classify(self.columns.keys(colouring)), classify(self.rows.keys(colouring)))
+        return Partition.of(class_numbers(self.columns.keys(colouring)), class_numbers(self.rows.keys(colouring)))
 
     def by_node_classes(self, classes: Ints) -> Partition:
         """Merge the tuples whose nodes are in the same classes, and are linked in the same way."""
-        return self.partition(symmetries.wl_colours(self.pairs(classes), 1, self.longest))
+        return self.partition(of_models.wl_colours(self.pairs(classes), 1, self.longest))
 
     def by_wl(self, dimension: int) -> Partition:
         """The classes from k-WL, valid or not. Dimension 0 refines nothing."""
         if dimension < 0:
             raise InputError(f"the dimension of WL must be at least 0, not {dimension}")
-        structure = symmetries.structure_of(self.origin) if isinstance(self.origin, FactorGraph) else self.origin
+        structure = of_models.model_structure(self.origin) if isinstance(self.origin, FactorGraph) else self.origin
         nodes = colour_refinement(structure).colours[: len(self.names)] if dimension else None
-        return self.partition(symmetries.wl_colours(self.pairs(nodes), dimension, self.longest))
+        return self.partition(of_models.wl_colours(self.pairs(nodes), dimension, self.longest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +87,7 @@ class Annotated:
     def model(self) -> FactorGraph | None:
         return self.tuples.origin if self.tuples and isinstance(self.tuples.origin, FactorGraph) else None
 
-    def partition(self, method: Method) -> Partition:
+    def partition(self, method: PartitionMethod) -> Partition:
         """The classes that `lift` uses with this method."""
         if self.tuples and self.model:
             return self.tuples.partition(colouring_for(self.model, self.level, method)[0])
@@ -102,10 +102,10 @@ class Annotated:
         """The classes from k-WL, valid or not. On an LP from a file, 1-WL is colour refinement of the LP itself."""
         program = self.program
         if self.tuples is None and dimension == 0:
-            return complete(program, classify(program.cost, program.lower, program.upper))
+            return with_row_classes(program, class_numbers(program.cost, program.lower, program.upper))
         if self.tuples is None and dimension == 1:
             return refined_partition(program)
-        return complete(program, self.with_tuples(f"{dimension}-WL").by_wl(dimension).columns)
+        return with_row_classes(program, self.with_tuples(f"{dimension}-WL").by_wl(dimension).columns)
 
     @cached_property
     def column_numbers(self) -> dict[str, int]:

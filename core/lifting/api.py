@@ -1,63 +1,19 @@
 """The entry points for scripts."""
 
-import os
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from liftlab.core.errors import InputError
-from liftlab.core.files import PathLike, Source, read_source
+from liftlab.core.files import read_source
+from liftlab.core.lifting.reading import File, read_model
 from liftlab.core.models.model import FactorGraph
 
 if TYPE_CHECKING:
     from liftlab.core.lifting.debugger import Diagnosis
-    from liftlab.core.lifting.messages import Algorithm, Marginals
-    from liftlab.core.lifting.program import LinearProgram
-    from liftlab.core.lifting.result import Level, Lifting, Method
-
-File = PathLike | Source
-
-
-def read_model(
-    model: Any, evidence: File | None = None, query: str | Sequence[str] = ()
-) -> "FactorGraph | LinearProgram":
-    """A model or a linear program, from a file or an object. A graph in any form means the Ising model on it."""
-    names = [name.strip() for name in (query.split(",") if isinstance(query, str) else query) if name.strip()]
-    if isinstance(model, str | os.PathLike):
-        model = read_source(model)
-    suffix, facts = model.suffix if isinstance(model, Source) else "", read_source(evidence) if evidence else None
-    if names and suffix != ".mln":
-        raise InputError("query predicates belong to a Markov logic network (.mln)")
-    if facts and suffix not in (".mln", ".uai"):
-        raise facts.error("an evidence file belongs to a .uai or .mln model")
-    if suffix in (".db", ".evid"):
-        raise model.error("this is evidence; give it beside its .mln or .uai model")
-    if suffix == ".mln":
-        from liftlab.core.models.mln import read_mln
-
-        return read_mln(model, facts, names)
-    if suffix == ".uai":
-        from liftlab.core.models.uai import read_uai
-
-        return read_uai(model, facts)
-    if isinstance(model, FactorGraph):
-        return model
-    from liftlab.core.lifting.annotated import Annotated
-    from liftlab.core.lifting.program import LinearProgram
-
-    if isinstance(model, Annotated):
-        return model.model or model.program
-    if suffix in (".mps", ".lp"):
-        from liftlab.core.lifting.lp_files import read_program
-
-        return read_program(model)
-    if isinstance(model, LinearProgram):
-        return model
-    from liftlab.core.graphs.read import as_graph
-    from liftlab.core.models.builders import ising
-
-    return ising(as_graph(model))
+    from liftlab.core.lifting.messages.passing import Algorithm, Marginals
+    from liftlab.core.lifting.result import Level, Lifting, PartitionMethod
 
 
 def parse_level(level: int | str) -> "Level":
@@ -75,7 +31,7 @@ def lift(
     query: str | Sequence[str] = (),
     level: int | str = 0,
     ground: bool = False,
-    partition: "Method | None" = None,
+    partition: "PartitionMethod | None" = None,
     whole: bool = False,
 ) -> "Lifting":
     """Solve a MAP relaxation of a model, or a linear program, over classes of variables, and certify the answer.
@@ -83,9 +39,9 @@ def lift(
     `partition` is "wl", "paper", "lp" or "orbits", and by default the cheapest that is valid. `ground` merges nothing.
     `whole` gives the solver all of level 1 at once, in place of the rows that turn out to be needed.
     """
-    from liftlab.core.lifting.hierarchy import lift_model
-    from liftlab.core.lifting.linear import lift_program
-    from liftlab.core.lifting.partitions import methods_for
+    from liftlab.core.lifting.folding.solving import lift_program
+    from liftlab.core.lifting.relaxations.hierarchy import lift_model
+    from liftlab.core.lifting.relaxations.valid_classes import methods_for
 
     rung, problem = parse_level(level), read_model(model, evidence, query)
     began = time.perf_counter()
@@ -107,10 +63,10 @@ def marginals(
     iterations: int = 1000,
     tolerance: float = 1e-8,
     damping: float | None = None,
-    partition: "Method" = "wl",
+    partition: "PartitionMethod" = "wl",
 ) -> "Marginals":
     """Lifted belief propagation, or with `algorithm="mplp"` lifted MPLP, which also bounds the MAP value."""
-    from liftlab.core.lifting.messages import pass_messages
+    from liftlab.core.lifting.messages.passing import pass_messages
 
     problem = read_model(model, evidence, query)
     if not isinstance(problem, FactorGraph):

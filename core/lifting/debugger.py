@@ -8,20 +8,20 @@ from typing import Literal
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import History, class_numbers, representatives
+from liftlab.core.base.wording import counted
 from liftlab.core.lifting.annotated import Annotated, annotate
-from liftlab.core.lifting.equitable import Witness, coarsest_equitable, complete, find_witness
-from liftlab.core.lifting.folding import Partition, fold, refined_partition, structure_of
-from liftlab.core.lifting.hierarchy import lift_model
-from liftlab.core.lifting.highs import solve
-from liftlab.core.lifting.linear import lift_program
-from liftlab.core.lifting.notation import between, constraint, figure
-from liftlab.core.lifting.program import LinearProgram, Size, Solution
+from liftlab.core.lifting.folding.equitable import Witness, coarsest_equitable, find_witness, with_row_classes
+from liftlab.core.lifting.folding.fold import Partition, fold, program_structure, refined_partition
+from liftlab.core.lifting.folding.solving import lift_program
+from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.result import Lifting
+from liftlab.core.lp.highs import solve
+from liftlab.core.lp.notation import between, constraint, figure
+from liftlab.core.lp.program import LinearProgram, Size, Solution
 from liftlab.core.models.model import UNOBSERVED
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import History, classify, representatives
 from liftlab.core.symmetry.structure import Structure
 
 
@@ -105,12 +105,12 @@ def regroup(ground: Annotated, partition: Partition, steps: Iterable[Regrouping]
             columns[np.isin(columns, columns[chosen])] = -1
         elif step.action == "split":
             columns[chosen] += len(columns)
-        partition = (coarsest_equitable if step.action == "repair" else complete)(ground.program, columns)
+        partition = (coarsest_equitable if step.action == "repair" else with_row_classes)(ground.program, columns)
     return partition
 
 
 @dataclass(frozen=True)
-class Reason:
+class ChainLink:
     """One link in a chain of reasons: two columns or two rows that differ."""
 
     rows: bool
@@ -123,7 +123,7 @@ class Reason:
 class Explanation:
     """If the two columns cannot be merged, a chain of reasons that leads from them to a plain difference."""
 
-    reasons: tuple[Reason, ...]
+    reasons: tuple[ChainLink, ...]
     evidence: tuple[int, ...]
     """The observed variables at the end of the chain, if the two columns are merged without the evidence."""
     by_evidence: bool = False
@@ -134,13 +134,13 @@ class Explanation:
         return not self.reasons
 
 
-def telling_pair(ground: Annotated, partition: Partition, *given: int) -> tuple[int, int]:
+def telling_columns(ground: Annotated, partition: Partition, *given: int) -> tuple[int, int]:
     """The given columns, made up to two by columns that look alike and yet are in different classes, if any are."""
     if len(given) == 2:
         return given[0], given[1]
     program, classes = ground.program, partition.columns
     degrees = np.bincount(program.matrix.indices, minlength=len(classes))
-    for alike in (classify(program.cost, program.lower, program.upper, *more) for more in ([degrees], [])):
+    for alike in (class_numbers(program.cost, program.lower, program.upper, *more) for more in ([degrees], [])):
         leaders = np.where(alike == alike[given[0]], given[0], -1) if given else representatives(alike)[alike]
         for column in np.flatnonzero((leaders >= 0) & (classes != classes[leaders])):
             return int(leaders[column]), int(column)
@@ -156,7 +156,7 @@ def why_apart(ground: Annotated, first: int, second: int) -> Explanation:
         unobserved = refined_partition(annotate(model.without_evidence(), ground.level).program)
         if unobserved.columns[first] == unobserved.columns[second]:
             start, base = unobserved, np.append(unobserved.columns, unobserved.rows)
-    structure = structure_of(program, start)
+    structure = program_structure(program, start)
     history, reasons = colour_refinement(structure), []
     pair = first, second
     round_ = history.parting(*pair)
@@ -193,10 +193,10 @@ def _parted_neighbours(
     )
 
 
-def _reason(ground: Annotated, pair: tuple[int, int], text: str) -> Reason:
+def _reason(ground: Annotated, pair: tuple[int, int], text: str) -> ChainLink:
     width = ground.program.size.variables
     rows = pair[0] >= width
-    return Reason(rows, pair[0] - rows * width, pair[1] - rows * width, text)
+    return ChainLink(rows, pair[0] - rows * width, pair[1] - rows * width, text)
 
 
 def _name(ground: Annotated, item: int) -> str:

@@ -8,14 +8,14 @@ from itertools import product
 
 import numpy as np
 
-from liftlab.core.cells import unguarded
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.cells import unguarded
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.graph import Ints
 from liftlab.core.lifting.annotated import Annotated
-from liftlab.core.lifting.equitable import complete
-from liftlab.core.lifting.folding import Partition
-from liftlab.core.lifting.notation import find_name
+from liftlab.core.lifting.folding.equitable import with_row_classes
+from liftlab.core.lifting.folding.fold import Partition
+from liftlab.core.lp.notation import find_name
 
 _SEPARATORS = ",;\t "
 _LINE = re.compile(r'(.+?)[,;\s]+("[^"]*"|[^,;\s"]+)')
@@ -24,7 +24,7 @@ _NAME = re.compile(r"variable|name|node|column|atom", re.IGNORECASE)
 _MISSING = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
 _TITLE_ROWS = 20
 
-Entry = tuple[str, object, int | None]
+_Entry = tuple[str, object, int | None]
 """A name, its class, and its line."""
 
 
@@ -35,7 +35,7 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     """
     file = given.name if isinstance(given, Source) else None
     columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
-    entries: list[Entry]
+    entries: list[_Entry]
     if isinstance(given, Source):
         entries = [(unguarded(name), label, line) for name, label, line in _by_header(given) or _entries(given)]
     else:
@@ -68,7 +68,11 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
         classes = ground.tuples.by_node_classes(_classes(by_node, len(ground.tuples.names))).columns
     else:
         classes = _classes(by_column, size.variables)
-    return Partition.of(classes, _classes(by_row, size.constraints)) if by_row else complete(ground.program, classes)
+    return (
+        Partition.of(classes, _classes(by_row, size.constraints))
+        if by_row
+        else with_row_classes(ground.program, classes)
+    )
 
 
 def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, object]]:
@@ -76,14 +80,14 @@ def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, o
     return [("variable", "class"), *zip(ground.program.column_names, (partition.columns + 1).tolist(), strict=True)]
 
 
-def _by_header(source: Source) -> list[Entry]:
+def _by_header(source: Source) -> list[_Entry]:
     """The entries of a table whose header calls one column "variable" and one "class", or the like, in any order."""
     lines = source.text.split("\n")
     for start, separator in product(range(min(len(lines), _TITLE_ROWS)), ",;\t"):
         header = [_unquoted(cell.strip()) for cell in lines[start].split(separator)]
         names, labels = ([at for at, cell in enumerate(header) if word.fullmatch(cell)] for word in (_NAME, _HEADER))
         if names and labels:
-            width, entries = len(header), list[Entry]()
+            width, entries = len(header), list[_Entry]()
             for number, line in enumerate(lines[start + 1 :], start + 2):
                 cells = [cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
                 if any(cells[width:]):  # a name with commas, typed without quotes
@@ -96,7 +100,7 @@ def _by_header(source: Source) -> list[Entry]:
     return []
 
 
-def _entries(source: Source) -> Iterator[Entry]:
+def _entries(source: Source) -> Iterator[_Entry]:
     """Names may hold commas, so a line is cut at its last separator."""
     for number, line in enumerate(source.text.split("\n"), 1):
         text = line.strip().strip(_SEPARATORS)

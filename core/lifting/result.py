@@ -5,13 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Ints
-from liftlab.core.lifting.certificate import Certificate
-from liftlab.core.lifting.program import TOLERANCE, Size, Status
-from liftlab.core.models.arrays import Mask
+from liftlab.core.base.arrays import Floats, Ints, Mask
+from liftlab.core.lp.certificate import Certificate
+from liftlab.core.lp.program import TOLERANCE, Size, Status
 
 Level = int | Literal["cycle", "exact"]
-Method = Literal["wl", "paper", "lp", "orbits"]
+PartitionMethod = Literal["wl", "paper", "lp", "orbits"]
 """How classes are found: the cheapest valid k-WL, the paper's (k+2)-WL, colour refinement of the LP, or orbits."""
 
 

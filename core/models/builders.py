@@ -5,8 +5,9 @@ from itertools import product
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import LARGEST_WEIGHT, UNOBSERVED, FactorGraph, assemble

@@ -12,10 +12,10 @@ from itertools import combinations
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Ints
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.base.hashing import mix
+from liftlab.core.base.partition import class_numbers, members, representatives, table_numbers
 from liftlab.core.limits import TABLE_ENTRIES
-from liftlab.core.models.arrays import classify_tables, mix
-from liftlab.core.symmetry.partition import classify, members, representatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ class Factors:
 
     def take(self, rows: Ints) -> "Factors":
         """Some of the factors, with only the tables that they use."""
-        table_of = classify(self.table_of[rows])
+        table_of = class_numbers(self.table_of[rows])
         return Factors(self.scopes[rows], self.tables[self.table_of[rows][representatives(table_of)]], table_of)
 
 
@@ -73,7 +73,7 @@ def _by_shape(parts: Iterable[Factors]) -> list[Factors]:
         tables = np.concatenate([part.tables for part in same])
         starts = np.cumsum([0] + [len(part.tables) for part in same[:-1]])
         table_of = np.concatenate([part.table_of + start for part, start in zip(same, starts, strict=True)])
-        distinct = classify_tables(tables)
+        distinct = table_numbers(tables)
         scopes = np.concatenate([part.scopes for part in same])
         groups.append(Factors(scopes, tables[representatives(distinct)], distinct[table_of]))
     return groups
@@ -83,7 +83,7 @@ def _ascending(part: Factors) -> Iterator[Factors]:
     """Sort each scope. Where a variable occurs twice, keep the table's diagonal."""
     columns = part.scopes.T
     ranks = [sum((other < column for other in columns), np.zeros(len(part), np.int64)) for column in columns]
-    for rows in members(classify(*ranks)):
+    for rows in members(class_numbers(*ranks)):
         piece = part.take(rows)
         _, kept, axes = np.unique(piece.scopes[0], return_index=True, return_inverse=True)
         states = np.indices([piece.shape[axis] for axis in kept], sparse=True)
@@ -93,20 +93,20 @@ def _ascending(part: Factors) -> Iterator[Factors]:
 
 def _add_up(group: Factors) -> Factors:
     """Add the factors that share a scope. Each entry's terms are added in increasing order."""
-    scope_of = classify(*group.scopes.T)
+    scope_of = class_numbers(*group.scopes.T)
     scopes = group.scopes[representatives(scope_of)]
     if len(scopes) == len(group):
         return group
-    term_of = classify(scope_of, group.table_of)
+    term_of = class_numbers(scope_of, group.table_of)
     terms, repeats = representatives(term_of), np.bincount(term_of)
     lengths = np.bincount(scope_of[terms])
     starts = np.cumsum(lengths) - lengths
     sums: list[Floats] = []
     table_of, made = np.empty(len(scopes), np.int64), 0
-    for alike in members(classify(lengths)):
+    for alike in members(class_numbers(lengths)):
         at = starts[alike, None] + np.arange(lengths[alike[0]])
         tables, times = group.table_of[terms[at]], repeats[at]
-        recipe = classify(*tables.T, *times.T)
+        recipe = class_numbers(*tables.T, *times.T)
         first = representatives(recipe)
         TABLE_ENTRIES.check(tables[first].size * group.tables[0].size, "Adding up the factors on the same variables")
         addends = group.tables[tables[first]] * times[first].reshape(len(first), -1, *[1] * group.arity)
@@ -124,6 +124,6 @@ def _canonical(group: Factors) -> Iterator[Factors]:
     entries = mix(mix(group.tables) + sum(marks, np.uint64(0)))
     prints = np.stack([mix(entries ^ mark).reshape(len(entries), -1).sum(axis=1) for mark in marks], axis=1)
     orders = np.lexsort((prints, np.broadcast_to(group.shape, prints.shape)))
-    for rows in members(classify(classify(*orders.T)[group.table_of])):
+    for rows in members(class_numbers(class_numbers(*orders.T)[group.table_of])):
         piece, order = group.take(rows), orders[group.table_of[rows[0]]]
         yield Factors(piece.scopes[:, order], piece.tables.transpose(0, *(order + 1)), piece.table_of)

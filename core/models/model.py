@@ -7,12 +7,11 @@ from itertools import combinations
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats, Ints, tidy_sum
+from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Floats, Ints
 from liftlab.core.limits import TABLE_ENTRIES
-from liftlab.core.models.arrays import tidy_sum
 from liftlab.core.models.factors import Factors, normalise
-from liftlab.core.symmetry.partition import classify, representatives
 
 UNOBSERVED = -1
 LARGEST_WEIGHT = 1e12
@@ -34,6 +33,8 @@ class FactorGraph:
     evidence: Ints
     """Each variable's observed state, or `UNOBSERVED`."""
     constant: float = 0.0
+    reading: str = ""
+    """One line on what the input was taken for."""
 
     def __len__(self) -> int:
         return len(self.names)
@@ -61,7 +62,7 @@ class FactorGraph:
         """The pairs of variables that share a factor. In a pairwise model these are the factors' scopes, in order."""
         pairs = [group.scopes[:, pair] for group in self.factors for pair in combinations(range(group.arity), 2)]
         edges = np.concatenate([np.empty((0, 2), np.int64), *pairs])
-        return edges if self.is_pairwise else edges[representatives(classify(*np.sort(edges).T))]
+        return edges if self.is_pairwise else edges[representatives(class_numbers(*np.sort(edges).T))]
 
     def score(self, assignment: Ints) -> float:
         """The sum of the logs of all factors, which is -inf for an assignment that the model rules out."""

@@ -8,9 +8,9 @@ from itertools import islice
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.graph import Floats
 from liftlab.core.limits import GROUNDINGS, TABLE_ENTRIES
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import UNOBSERVED, FactorGraph, assemble

@@ -7,10 +7,10 @@ A graph is a path, a `Graph`, a NetworkX graph, or a SciPy or NumPy adjacency ma
 from dataclasses import dataclass
 from functools import cached_property
 
+from liftlab.core.base.partition import named_partition
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.read import ColoursLike, GraphLike, as_graph
 from liftlab.core.symmetry import automorphisms
-from liftlab.core.symmetry.partition import named_partition
 from liftlab.core.symmetry.refinement import Comparison, Refinement, refine_together, separating_round
 from liftlab.core.symmetry.structure import Structure
 

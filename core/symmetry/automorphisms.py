@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from flint import fmpz
 
-from liftlab.core.graphs.graph import Graph, Ints
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import balanced, class_numbers, members, representatives
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.progress import report
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import balanced, classify, members, representatives
 from liftlab.core.symmetry.structure import Structure
 
 
@@ -96,7 +97,7 @@ def _search(structure: Structure) -> tuple[Ints, Any]:
             orbits[nodes] = numbered + inner
         numbered += len(first)
         order *= inner_order ** len(alike) * fmpz.fac_ui(len(alike))
-    return classify(orbits), order
+    return class_numbers(orbits), order
 
 
 def _without_uniform_links(structure: Structure) -> Structure:
@@ -107,7 +108,7 @@ def _without_uniform_links(structure: Structure) -> Structure:
     tails, heads = tails[kept], heads[kept]
     if not structure.directed:
         tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-    kinds = classify(tails, heads, structure.labels[kept])
+    kinds = class_numbers(tails, heads, structure.labels[kept])
     within = sizes[tails] * (sizes[tails] - 1) // (1 if structure.directed else 2)
     kept = kept[np.bincount(kinds)[kinds] != np.where(tails == heads, within, sizes[tails] * sizes[heads])]
     return replace(structure, tails=structure.tails[kept], heads=structure.heads[kept], labels=structure.labels[kept])
@@ -118,7 +119,7 @@ def _isomorphic_components(
 ) -> list[list[tuple[Ints, Structure]]]:
     """The wanted components in groups of isomorphic ones, each with its nodes in an order that matches their orbits."""
     chosen = np.flatnonzero(wanted[component])
-    part, inside = classify(component[chosen]), structure.restricted(chosen)
+    part, inside = class_numbers(component[chosen]), structure.restricted(chosen)
     links = members(part[inside.tails])
     place = np.empty(len(chosen), dtype=np.int64)
     relatives = np.bincount(family[wanted])

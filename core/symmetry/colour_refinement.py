@@ -7,14 +7,11 @@ needs two independent collisions.
 """
 
 from itertools import count
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.base.partition import History
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import History, classify
 from liftlab.core.symmetry.rounds import Classes, Round, is_equitable, run_rounds
 from liftlab.core.symmetry.structure import Structure
 
@@ -33,16 +30,3 @@ def colour_refinement(structure: Structure) -> History:
             break
     parents = classes.parent[: counts[rounds]].astype(np.int32)
     return History(classes.colour.view(np.int32), parents, counts[: rounds + 1].copy())
-
-
-def refine_matrix(
-    rows: Ints, columns: Ints, entries: NDArray[Any], row_colours: NDArray[Any], column_colours: NDArray[Any]
-) -> tuple[Ints, Ints]:
-    """The coarsest equitable classes of the rows and of the columns of a sparse matrix, each numbered from 0.
-
-    Entries act as colours: they are compared, never added up.
-    """
-    height = len(row_colours)
-    colours = np.concatenate([2 * classify(row_colours), 2 * classify(column_colours) + 1])
-    stable = colour_refinement(Structure.of(colours, rows, columns + height, entries)).colours
-    return classify(stable[:height]), classify(stable[height:])

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import LiftlabError
-from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.limits import ISO_LP_NODES, LP_ENTRIES
 from liftlab.core.progress import report
 from liftlab.core.symmetry.structure import Structure
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
+class FractionalMap:
     variables: int
     constraints: int
     matrix: Floats | None
@@ -50,7 +51,7 @@ def violation(structure: Structure, matrices: Floats, totals: Floats | float = 1
     return float(max(gaps))
 
 
-def solve_aut_lp(graph: Graph, send: tuple[int, int] | None = None) -> Solution:
+def solve_aut_lp(graph: Graph, send: tuple[int, int] | None = None) -> FractionalMap:
     """The fractional automorphism that is furthest from the identity, or that sends most of one node to another."""
     cost = np.eye(graph.n)
     if send is not None:
@@ -59,7 +60,7 @@ def solve_aut_lp(graph: Graph, send: tuple[int, int] | None = None) -> Solution:
     return solve_iso_lp(graph, graph, cost)
 
 
-def solve_iso_lp(first: Graph, second: Graph, cost: Floats | None = None) -> Solution:
+def solve_iso_lp(first: Graph, second: Graph, cost: Floats | None = None) -> FractionalMap:
     """A doubly stochastic X with AX = XB, of the least cost. It is solved as written, with no use of refinement."""
     import highspy
     from scipy import sparse
@@ -90,7 +91,7 @@ def solve_iso_lp(first: Graph, second: Graph, cost: Floats | None = None) -> Sol
     solver.run()
     status = solver.getModelStatus()
     if status == highspy.HighsModelStatus.kInfeasible:
-        return Solution(n * m, len(sides), None)
+        return FractionalMap(n * m, len(sides), None)
     if status != highspy.HighsModelStatus.kOptimal:
         raise LiftlabError(f"the solver stopped without an answer: {solver.modelStatusToString(status)}")
-    return Solution(n * m, len(sides), np.reshape(solver.getSolution().col_value, (n, m)).round(9) + 0.0)
+    return FractionalMap(n * m, len(sides), np.reshape(solver.getSolution().col_value, (n, m)).round(9) + 0.0)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from liftlab.core.base.partition import History
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.automorphisms import Group, automorphism_group, isomorphic
-from liftlab.core.symmetry.partition import History
 from liftlab.core.symmetry.refinement import node_history, refine_together, separating_round
 from liftlab.core.symmetry.splitter import history_of
 from liftlab.core.symmetry.structure import Structure

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.symmetry.partition import classify, members
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import class_numbers, members
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.reasons import links_of
 
 
@@ -29,7 +30,7 @@ class Quotient:
 def quotient(graph: Graph, classes: Ints, among: Ints | None = None) -> Quotient:
     """The quotient, or its part on the classes of the nodes `among`."""
     nodes = np.arange(graph.n) if among is None else np.flatnonzero(np.isin(classes, classes[among]))
-    found = {int(classes[nodes[part[0]]]): nodes[part] for part in members(classify(classes[nodes]))}
+    found = {int(classes[nodes[part[0]]]): nodes[part] for part in members(class_numbers(classes[nodes]))}
     near = graph.around([nodes[0] for nodes in found.values()])
     arcs = []
     for tail, nodes in found.items():

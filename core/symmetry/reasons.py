@@ -7,8 +7,9 @@ from itertools import combinations
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.symmetry.partition import History, largest_classes, representatives
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import History, largest_classes, representatives
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.refinement import Refinement
 
 

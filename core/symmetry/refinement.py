@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Graph, Ints
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import History, balanced, named_partition
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import History, balanced, named_partition
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import check_tuples, tuple_rounds, weisfeiler_leman
 

@@ -7,14 +7,13 @@ one class with one total into parts, and makes classes of the parts.
 from typing import NamedTuple, TypeAlias, cast
 
 import numpy as np
-from numpy.typing import NDArray
 
-from liftlab.core.compiled import kernel
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.compiled import kernel
+from liftlab.core.base.hashing import Hashes
 from liftlab.core.symmetry.structure import Rows, Unsigned
 
 Hash: TypeAlias = np.uint64
-Hashes: TypeAlias = NDArray[np.uint64]
 
 _int = cast(type[int], np.int64)
 """Numba's `int` would leave an unsigned number unsigned, and its sum with a signed one is a float."""

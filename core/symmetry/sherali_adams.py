@@ -11,11 +11,12 @@ from math import comb
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.base.partition import members
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.limits import EQ4_ENTRIES
 from liftlab.core.progress import report
 from liftlab.core.symmetry.fractional import violation
-from liftlab.core.symmetry.partition import members
 from liftlab.core.symmetry.refinement import Refinement, separating_round
 from liftlab.core.symmetry.structure import Structure
 
@@ -24,7 +25,7 @@ OBSTACLES_TRIED = 300
 
 
 @dataclass(frozen=True)
-class Level:
+class MapConstraints:
     """The constraints of all maps q of `size` pairs."""
 
     size: int
@@ -38,7 +39,7 @@ class Level:
 
 @dataclass(frozen=True)
 class Transfer:
-    levels: tuple[Level, ...]
+    levels: tuple[MapConstraints, ...]
     """For the sizes 0 to k − 1."""
     obstacle: tuple[tuple[int, ...], tuple[int, ...]] | None
     """A map of k pairs with a positive value, whose constraints no values on the larger maps can meet."""
@@ -59,7 +60,7 @@ def check_transfer(refinement: Refinement) -> Transfer:
             index = sum(node * n**place for place, node in enumerate(reversed(nodes)))
             matrices = _values(extended, extended[index * n : (index + 1) * n, None], extended.reshape(-1, 1, n))
             worst = max(worst, violation(structure, matrices, _values(own, own[index], own)))
-        levels.append(Level(size, comb(n, size) * n**size * (2 * n + labels * n * n), worst))
+        levels.append(MapConstraints(size, comb(n, size) * n**size * (2 * n + labels * n * n), worst))
     return Transfer(tuple(levels), _obstacle(refinement))
 
 

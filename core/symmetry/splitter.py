@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.symmetry.partition import History, classify, in_order_of_appearance
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import History, class_numbers, in_order_of_appearance
 from liftlab.core.symmetry.rounds import Classes, Round, split_by_totals
 
 
@@ -33,7 +33,7 @@ class Splitter:
 
 def history_of(partitions: Sequence[Ints]) -> History:
     """The history of ever finer partitions, however each is numbered."""
-    splitter = Splitter(in_order_of_appearance(classify(partitions[0])))
+    splitter = Splitter(in_order_of_appearance(class_numbers(partitions[0])))
     history = splitter.end_round()
     for finer in partitions[1:]:
         splitter.keys[:] = finer

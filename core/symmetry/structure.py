@@ -7,9 +7,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from liftlab.core.compiled import kernel
-from liftlab.core.graphs.graph import Graph, Ints
-from liftlab.core.symmetry.partition import classify
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.compiled import kernel
+from liftlab.core.base.partition import class_numbers
+from liftlab.core.graphs.graph import Graph
 
 Unsigned: TypeAlias = NDArray[np.uint32]
 """Numba checks a signed index for being negative, which costs a third of an inner loop."""
@@ -31,8 +32,8 @@ class Structure:
         cls, colours: NDArray[Any], tails: Ints, heads: Ints, labels: NDArray[Any] | None = None, directed: bool = False
     ) -> "Structure":
         """Colours and labels are any values that sort. No link may be a loop, and an undirected link stands once."""
-        numbered = np.zeros(len(tails), dtype=np.int64) if labels is None else classify(labels)
-        return cls(classify(colours), tails.astype(np.int64), heads.astype(np.int64), numbered, directed)
+        numbered = np.zeros(len(tails), dtype=np.int64) if labels is None else class_numbers(labels)
+        return cls(class_numbers(colours), tails.astype(np.int64), heads.astype(np.int64), numbered, directed)
 
     @classmethod
     def of_graphs(cls, *graphs: Graph) -> "Structure":
@@ -49,7 +50,7 @@ class Structure:
             tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
         labels = np.zeros(len(tails), dtype=np.int64)
         if any(graph.weighted for graph in graphs):
-            labels = classify(np.concatenate([graph.weights for graph in graphs]))
+            labels = class_numbers(np.concatenate([graph.weights for graph in graphs]))
         tails, heads, labels = _merge_parallel(n, tails, heads, labels)
 
         given = {node + offset: colour for graph, offset in placed for node, colour in graph.colours.items()}
@@ -58,8 +59,8 @@ class Structure:
         colours[list(given)] = [palette[colour] for colour in given.values()]
         if (is_loop := tails == heads).any():
             loops[tails[is_loop]] = labels[is_loop] + 1
-            tails, heads, labels = tails[~is_loop], heads[~is_loop], classify(labels[~is_loop])
-        return cls(classify(colours, loops), tails, heads, labels, directed)
+            tails, heads, labels = tails[~is_loop], heads[~is_loop], class_numbers(labels[~is_loop])
+        return cls(class_numbers(colours, loops), tails, heads, labels, directed)
 
     @property
     def n(self) -> int:
@@ -106,7 +107,7 @@ def _merge_parallel(n: int, tails: Ints, heads: Ints, labels: Ints) -> tuple[Int
     for link in np.flatnonzero(counts > 1).tolist():
         bundle = labels[starts[link] : starts[link] + counts[link]].tobytes()
         merged[link] = first_free + bundles.setdefault(bundle, len(bundles))
-    return pairs // n, pairs % n, classify(merged)
+    return pairs // n, pairs % n, class_numbers(merged)
 
 
 @kernel()

@@ -16,13 +16,13 @@ from itertools import accumulate, combinations, count
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from liftlab.core.compiled import kernel
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.compiled import kernel
+from liftlab.core.base.hashing import Hashes
+from liftlab.core.base.partition import History, class_numbers
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Ints
 from liftlab.core.limits import TUPLES, WL_DIMENSION
 from liftlab.core.progress import report
-from liftlab.core.symmetry.partition import History, classify
-from liftlab.core.symmetry.rounds import Hashes
 from liftlab.core.symmetry.splitter import Splitter
 
 CERTAINTY_BITS = 60
@@ -99,20 +99,20 @@ def _tensors(colours: Ints, sizes: Sequence[int], k: int) -> list[Ints]:
 def _isomorphism_types(matrices: Sequence[Ints], k: int) -> Ints:
     """Round 0: a tuple's colour says which of its nodes are equal, their colours, and how each two are linked."""
     sizes = [len(matrix) for matrix in matrices]
-    entries = _tensors(classify(np.concatenate([matrix.ravel() for matrix in matrices])), sizes, 2)
+    entries = _tensors(class_numbers(np.concatenate([matrix.ravel() for matrix in matrices])), sizes, 2)
     columns = [[1 - np.eye(len(matrix), dtype=np.int8) for matrix in entries], entries]
     if not all(np.array_equal(matrix, matrix.T) for matrix in entries):
         columns.append([matrix.T for matrix in entries])
     if len({colour for matrix in entries for colour in matrix.diagonal().tolist()}) > 1:
         columns += [[matrix.diagonal()[:, None] for matrix in entries], [matrix.diagonal() for matrix in entries]]
-    types = classify(*(_spread(column, sizes, 2) for column in columns))
+    types = class_numbers(*(_spread(column, sizes, 2) for column in columns))
     if k == 2:
         return types
     pairs = _tensors(types, sizes, 2)
     colours = np.zeros(sum(n**k for n in sizes), dtype=np.int64)
     for positions in combinations(range(k), 2):
         others = tuple(axis for axis in range(k) if axis not in positions)
-        colours = classify(colours, _spread([np.expand_dims(pair, others) for pair in pairs], sizes, k))
+        colours = class_numbers(colours, _spread([np.expand_dims(pair, others) for pair in pairs], sizes, k))
     return colours
 
 

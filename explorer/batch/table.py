@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from liftlab.core.cells import unguarded
+from liftlab.core.base.cells import unguarded
 from liftlab.core.errors import InputError, LiftlabError
 from liftlab.core.files import Source, read_source
 from liftlab.core.progress import report

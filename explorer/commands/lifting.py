@@ -7,9 +7,9 @@ from liftlab.explorer.commands.subcommand import Commands, add_command
 
 if TYPE_CHECKING:
     from liftlab.core.lifting.debugger import Diagnosis
-    from liftlab.core.lifting.messages import Marginals
-    from liftlab.core.lifting.program import Size
+    from liftlab.core.lifting.messages.passing import Marginals
     from liftlab.core.lifting.result import Lifting
+    from liftlab.core.lp.program import Size
 
 _LINES_SHOWN = 40
 
@@ -85,7 +85,7 @@ def _size(size: "Size | None") -> str:
 
 
 def _describe_lifting(result: "Lifting") -> str:
-    from liftlab.core.graphs.wording import counted
+    from liftlab.core.base.wording import counted
 
     lines = [f"status     {result.status}"]
     if result.objective is not None:
@@ -104,7 +104,7 @@ def _describe_lifting(result: "Lifting") -> str:
 
 
 def _describe_marginals(result: "Marginals") -> str:
-    from liftlab.core.graphs.wording import counted
+    from liftlab.core.base.wording import counted
 
     ending = "converged" if result.converged else "did not converge"
     lines = [

@@ -7,7 +7,8 @@ from liftlab import core
 from liftlab.explorer.commands.subcommand import Commands, add_command
 
 if TYPE_CHECKING:
-    from liftlab.core.graphs.graph import Graph, Ints
+    from liftlab.core.base.arrays import Ints
+    from liftlab.core.graphs.graph import Graph
     from liftlab.core.symmetry.api import Orbits
     from liftlab.core.symmetry.refinement import Comparison, Refinement
 
@@ -58,7 +59,7 @@ def _compare(options: argparse.Namespace) -> "Comparison":
 
 
 def _describe_refinement(result: "Refinement") -> str:
-    from liftlab.core.graphs.wording import counted
+    from liftlab.core.base.wording import counted
 
     found = f"{counted(result.node_classes, 'class')} of nodes"
     if result.k > 1:
@@ -68,7 +69,7 @@ def _describe_refinement(result: "Refinement") -> str:
 
 
 def _describe_orbits(result: "Orbits") -> str:
-    from liftlab.core.graphs.wording import counted, rounded
+    from liftlab.core.base.wording import counted, rounded
 
     order = rounded(result.group.order_digits)
     return _report(
@@ -88,8 +89,8 @@ def _describe_comparison(result: "Comparison") -> str:
 
 
 def _report(graph: "Graph", headline: str, classes: "Ints") -> str:
+    from liftlab.core.base.partition import largest_classes
     from liftlab.core.graphs.wording import listed, summary
-    from liftlab.core.symmetry.partition import largest_classes
 
     found = largest_classes(classes, CLASSES_LISTED)
     lines = [f"{len(nodes):>7,}  {listed(graph, nodes, NAMES_LISTED)}" for nodes in found.values()]

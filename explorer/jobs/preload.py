@@ -1,7 +1,7 @@
 """Imported once by the process that forks the app's workers, so that no job waits for these imports."""
 
-from liftlab.core.compiled import Kernel
-from liftlab.explorer.labs import LABS
+from liftlab.core.base.compiled import Kernel
+from liftlab.explorer.catalogue import LABS
 
 Kernel.defers = True
 for lab in LABS.values():

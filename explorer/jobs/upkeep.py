@@ -4,9 +4,9 @@ import asyncio
 import gc
 import os
 
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.jobs.cache import CACHE
 from liftlab.explorer.jobs.pool import Pool
-from liftlab.explorer.labs import LABS
 
 POOL = Pool("liftlab.explorer.jobs.preload")
 TEND_SECONDS = 10
@@ -19,7 +19,7 @@ def start() -> None:
 
 
 def _warm_up() -> None:
-    from liftlab.core.compiled import Kernel
+    from liftlab.core.base.compiled import Kernel
 
     Kernel.defers = False
     for lab in LABS.values():

@@ -4,7 +4,7 @@ import msgspec
 import streamlit as st
 
 from liftlab.core.files import Source
-from liftlab.explorer.labs import LABS, Lab
+from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.lessons.lesson import Lesson, built_in, load
 from liftlab.explorer.state import address, document, saved
 from liftlab.explorer.state.document import Values

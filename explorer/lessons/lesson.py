@@ -13,7 +13,7 @@ import msgspec
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.limits import LESSON_BYTES
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.document import Values
 from liftlab.explorer.views.text import number

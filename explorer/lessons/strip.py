@@ -5,14 +5,14 @@ from functools import partial
 import streamlit as st
 
 from liftlab.core.errors import LiftlabError
-from liftlab.explorer.jobs.compute import refusals
-from liftlab.explorer.labs import LABS, Lab
+from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.lessons import course
 from liftlab.explorer.lessons.lesson import Lesson, is_right, load
 from liftlab.explorer.state import document
 from liftlab.explorer.state.fields import FIELDS
 from liftlab.explorer.state.shell import LESSON, LESSON_STEP, PREDICTION
 from liftlab.explorer.views.component import mount
+from liftlab.explorer.views.compute import refusals
 from liftlab.explorer.views.text import note, number
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from liftlab.core.errors import InputError
+from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.jobs.cache import CACHE
-from liftlab.explorer.labs import LABS, Lab
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.document import Values
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from liftlab.core.errors import InputError
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state import shell  # noqa: F401  (registers its fields)
 from liftlab.explorer.state.document import Values
 from liftlab.explorer.state.fields import FIELDS, Field

@@ -15,7 +15,7 @@ import networkx as nx
 
 from liftlab import core
 from liftlab.core.integration.generate import random_problem
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from tests.benchmarks import stopwatch
 from tests.benchmarks.harness import measure
 from tests.benchmarks.report import duration, figure, header, row

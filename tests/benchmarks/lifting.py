@@ -16,11 +16,11 @@ from liftlab.core import lift, marginals
 from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.lifting.api import read_model
-from liftlab.core.lifting.highs import solve
-from liftlab.core.lifting.lp_files import write_mps
-from liftlab.core.lifting.partitions import ground_relaxation
-from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.lifting.reading import read_model
+from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
+from liftlab.core.lp.files import write_mps
+from liftlab.core.lp.highs import solve
+from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.builders import ising, smokers
 from liftlab.explorer.labs.lifting.work import warm_up
 from tests.benchmarks.harness import Race, Timed

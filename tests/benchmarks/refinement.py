@@ -24,11 +24,11 @@ import networkx as nx
 import numpy as np
 
 from liftlab.core import compare, orbits, refine
+from liftlab.core.base.partition import in_order_of_appearance
 from liftlab.core.graphs import families
 from liftlab.core.graphs.formats.nauty import parse_graph6
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.partition import in_order_of_appearance
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.refinement.work import warm_up
 from tests.benchmarks.harness import Race, Timed

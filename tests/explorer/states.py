@@ -2,7 +2,7 @@
 
 from msgspec import inspect
 
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state.fields import FIELDS
 
 WORDS = ["1", "2", "3", "a", "b", "x", "T1", "Smokes(1)", "1 2", "", "<b>"]

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state import saved
 from tests.benchmarks.client import Client
 from tests.browser.driver import serving

@@ -26,7 +26,7 @@ def test_the_core_imports_no_interface():
         "import importlib, pkgutil, liftlab.core as core\n"
         "for each in pkgutil.walk_packages(core.__path__, 'liftlab.core.'): importlib.import_module(each.name)"
     )
-    assert "liftlab.core.lifting.hierarchy" in modules
+    assert "liftlab.core.lifting.relaxations.hierarchy" in modules
     assert not modules & {"streamlit", "plotly", "liftlab.explorer"}
 
 

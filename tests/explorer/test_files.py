@@ -31,7 +31,7 @@ def test_the_limit_holds_once_unzipped(monkeypatch):
         decode("f.gz", gzip.compress(b"a" * 10**6))
 
 
-@pytest.mark.parametrize("data", [gzip.compress(b"a b\n" * 99)[:-9], b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0"])
+@pytest.mark.parametrize("data", [gzip.compress(b"a b\n" * 99, mtime=0)[:-9], b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0"])
 def test_what_is_not_text_is_refused(data):
     with pytest.raises(InputError, match=r"^f: "):
         decode("f", data)

@@ -4,7 +4,7 @@ import pytest
 
 from liftlab.core import InputError
 from liftlab.core.files import Source
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.lessons.lesson import built_in, check, is_right, load
 from liftlab.explorer.views.text import explained, number
 

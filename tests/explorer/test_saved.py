@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from liftlab.core import InputError
 from liftlab.core.graphs.gallery import GALLERY, named_graph
 from liftlab.core.integration.gallery import EXAMPLES
-from liftlab.explorer.labs import LABS
+from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.lessons.lesson import built_in
 from liftlab.explorer.state import saved
 from tests.explorer.states import all_fields, random_state

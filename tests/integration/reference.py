@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from liftlab.core.files import Source
 from liftlab.core.integration.formats.reading import read_problem
-from liftlab.core.integration.model import compile_problem
+from liftlab.core.integration.formula.model import compile_problem
 
 
 def model_of(text):

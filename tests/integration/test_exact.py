@@ -13,14 +13,14 @@ from hypothesis import strategies as st
 from liftlab.core import InputError, LimitError, wmi
 from liftlab.core.files import Source
 from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.curves import exact_marginal
 from liftlab.core.integration.exact.elimination import Eliminator
 from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.exact.story import story
 from liftlab.core.integration.exact.tree import TreeSolver
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.generate import count_subsets, parse_numbers, random_problem, subset_sum
-from liftlab.core.integration.marginals import Marginal
-from liftlab.core.integration.sampling import sample
+from liftlab.core.integration.sampling.rejection import sample
 from tests.integration.reference import cases, model_of
 
 FILES = Path(__file__).with_name("files")
@@ -96,7 +96,7 @@ def test_sampling_is_within_its_error_bars(name):
     for query, probability, error in zip(model.queries, sampled.probabilities, sampled.errors, strict=True):
         assert probability == pytest.approx(float(exact.probability(query)), abs=4 * error)
     first = next(iter(model.box))
-    truth = Marginal.of_exact(*exact.marginal(first), False)
+    truth = exact_marginal(*exact.marginal(first), False)
     assert sampled.marginals[first].below == pytest.approx(truth.below, abs=4 * sampled.z_error + 0.01)
     assert np.trapezoid(truth.density, truth.x) == pytest.approx(1, abs=1e-3)
 

@@ -7,8 +7,8 @@ import pytest
 
 from liftlab.core import InputError, wmi
 from liftlab.core.files import Source
-from liftlab.core.integration.region import region
-from liftlab.core.integration.sampling import sample
+from liftlab.core.integration.analysis.region import region
+from liftlab.core.integration.sampling.rejection import sample
 from tests.integration.reference import model_of
 
 

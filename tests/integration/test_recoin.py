@@ -9,15 +9,15 @@ from hypothesis import assume, given
 
 from liftlab.core import InputError, LimitError, wmi
 from liftlab.core.files import Source
+from liftlab.core.integration.analysis.comparison import against_k, of_recoin, truth
 from liftlab.core.integration.api import relax
-from liftlab.core.integration.checks import conflicting
-from liftlab.core.integration.comparison import against_k, of_recoin, truth
 from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.formats.reading import read_problem
+from liftlab.core.integration.formula.checks import conflicting
+from liftlab.core.integration.formula.model import compile_problem
+from liftlab.core.integration.formula.primal_graph import find_loop
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.generate import random_problem
-from liftlab.core.integration.graph import find_loop
-from liftlab.core.integration.model import compile_problem
 from liftlab.core.integration.recoin.options import STRATEGIES, Options
 from liftlab.core.integration.recoin.relax import kept_graph
 from liftlab.core.integration.recoin.story import models

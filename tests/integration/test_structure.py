@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liftlab.core.integration.region import behind, region
-from liftlab.core.integration.structure import structure, treewidth
+from liftlab.core.integration.analysis.hardness import hardness, treewidth
+from liftlab.core.integration.analysis.region import behind, region
 from tests.integration.reference import model_of
 
 
@@ -30,7 +30,7 @@ def width_by_every_order(graph):
 @given(st.integers(1, 7), st.floats(0.2, 0.9), st.integers(0, 999))
 def test_against_brute_force(size, density, seed):
     graph = nx.gnp_random_graph(size, density, seed)
-    found = structure(neighbours(graph))
+    found = hardness(neighbours(graph))
     assert found.treewidth == (width_by_every_order(graph),) * 2
     assert found.diameter == max(nx.diameter(graph.subgraph(part)) for part in nx.connected_components(graph))
     assert bool(found.loop) != nx.is_forest(graph)
@@ -52,7 +52,7 @@ def test_a_large_tangled_graph_gets_bounds():
 
 def test_the_posters_map():
     graphs = nx.balanced_tree(2, 4), nx.star_graph(30), nx.path_graph(30), nx.cycle_graph(3)
-    assert [structure(neighbours(graph)).region for graph in graphs] == ["tractable", "tractable", "long tree", "loopy"]
+    assert [hardness(neighbours(graph)).region for graph in graphs] == ["tractable", "tractable", "long tree", "loopy"]
 
 
 def test_an_edges_region_is_shaded_by_weight():

@@ -15,11 +15,11 @@ from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.annotated import annotate
 from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.debugger import diagnose, why_apart
-from liftlab.core.lifting.equitable import coarsest_equitable, complete, find_witness
-from liftlab.core.lifting.folding import indicator
-from liftlab.core.lifting.locality import locality
-from liftlab.core.lifting.partitions import methods_for
-from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.lifting.explain.locality import locality
+from liftlab.core.lifting.folding.equitable import coarsest_equitable, find_witness, with_row_classes
+from liftlab.core.lifting.folding.fold import indicator
+from liftlab.core.lifting.relaxations.valid_classes import methods_for
+from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.builders import ising, smokers
 from liftlab.core.progress import listening
 from liftlab.explorer.tables import csv_text
@@ -41,7 +41,7 @@ def test_the_verdict_follows_the_definition_and_the_repair_is_coarsest(plain, le
     ground = annotate(plain.model(), level)
     valid, random = ground.partition("lp").columns, np.random.default_rng(seed)
     merged = np.where(valid == random.choice(valid), random.choice(valid), valid)
-    found = diagnose(ground, complete(ground.program, merged))
+    found = diagnose(ground, with_row_classes(ground.program, merged))
     assert found.equitable == commutes(ground.program, found.partition)
     assert commutes(ground.program, found.repair)
     assert found.repair.columns.max() <= valid.max()
@@ -140,7 +140,7 @@ def test_guarded_names_read_back_as_they_were():
 def test_a_long_repair_takes_few_passes_and_is_the_coarsest():
     ground, stages = annotate(ising(named_graph("path", n=400), -1)), []
     with listening(lambda progress: stages.append(progress.stage)):
-        repair = diagnose(ground, complete(ground.program, np.zeros(799, np.int64))).repair
+        repair = diagnose(ground, with_row_classes(ground.program, np.zeros(799, np.int64))).repair
     assert stages.count("Refining the partition") <= 4
     assert repair.columns.max() + 1 == 400 and commutes(ground.program, repair)
 

@@ -10,14 +10,14 @@ from hypothesis import strategies as st
 from liftlab.core import InputError, LimitError, lift
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.read import as_graph
-from liftlab.core.lifting import exact, hierarchy
-from liftlab.core.lifting.certificate import certify
-from liftlab.core.lifting.colourings import GROUND
-from liftlab.core.lifting.cycles import tighten
-from liftlab.core.lifting.highs import SolverError, solve
-from liftlab.core.lifting.partitions import colouring_for, ground_relaxation, methods_for
-from liftlab.core.lifting.regions import ground_size
-from liftlab.core.lifting.symmetries import symmetry_generators
+from liftlab.core.lifting.classes.of_models import symmetry_generators
+from liftlab.core.lifting.classes.tuple_keys import GROUND
+from liftlab.core.lifting.relaxations import exact, hierarchy
+from liftlab.core.lifting.relaxations.cycles import tighten
+from liftlab.core.lifting.relaxations.regions import ground_size
+from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation, methods_for
+from liftlab.core.lp.certificate import certify
+from liftlab.core.lp.highs import SolverError, solve
 from liftlab.core.models.builders import ising, smokers
 from tests.lifting.reference import BINARY, GENERAL, MANY_STATES, Plain, enumerated, relaxed, symmetric_models
 

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from liftlab.core import InputError, LiftlabError, lift
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import annotate
-from liftlab.core.lifting.api import read_model
 from liftlab.core.lifting.debugger import Regrouping, regroup
-from liftlab.core.lifting.equitable import complete
+from liftlab.core.lifting.folding.equitable import with_row_classes
 from liftlab.core.lifting.partition_files import partition_rows, read_partition
+from liftlab.core.lifting.reading import read_model
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.lifting import examples, fields
 from liftlab.explorer.labs.lifting.facts import FACTS
@@ -87,7 +87,9 @@ NAMES = st.text(st.sampled_from("=+-@'#\",; a1μ[]"), min_size=1, max_size=4).ma
 )
 def test_a_downloaded_partition_reads_back_whatever_the_names(names, data):
     ground = annotate(replace(read_model(examples.LP), column_names=names))
-    partition = complete(ground.program, np.array(data.draw(st.lists(st.integers(0, 3), min_size=6, max_size=6))))
+    partition = with_row_classes(
+        ground.program, np.array(data.draw(st.lists(st.integers(0, 3), min_size=6, max_size=6)))
+    )
     text = csv_text(partition_rows(ground, partition)).replace("\r\n", "\n")
     assert read_partition(Source("partition.csv", text), ground).columns.tolist() == partition.columns.tolist()
 

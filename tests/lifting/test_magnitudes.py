@@ -14,10 +14,10 @@ from liftlab.core import InputError, lift, marginals
 from liftlab.core.files import Source
 from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.api import check_partition
-from liftlab.core.lifting.certificate import certify
-from liftlab.core.lifting.highs import solve
-from liftlab.core.lifting.partitions import ground_relaxation
-from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
+from liftlab.core.lp.certificate import certify
+from liftlab.core.lp.highs import solve
+from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.builders import ising
 from tests.lifting.reference import Plain
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from liftlab.core import InputError, lift, marginals
 from liftlab.core.graphs.gallery import named_graph
-from liftlab.core.lifting import messages
+from liftlab.core.lifting.messages import passing
 from liftlab.core.models.builders import smokers
 from tests.lifting.reference import BINARY, GENERAL, Plain, enumerated, propagated, relaxed
 
@@ -39,8 +39,8 @@ def test_mplp_reaches_level_zero_on_smokers():
 
 def test_the_compiled_kernel_equals_the_plain_one(monkeypatch):
     model, runs = smokers(named_graph("mckay"), three_atom=True), []
-    for form in (messages._iterate.plain, messages._iterate.compiled):
-        monkeypatch.setattr(messages._iterate, "for_size", lambda _, form=form: form)
+    for form in (passing._iterate.plain, passing._iterate.compiled):
+        monkeypatch.setattr(passing._iterate, "for_size", lambda _, form=form: form)
         runs.append(marginals(model, iterations=10).beliefs)
     assert runs[0] == pytest.approx(runs[1], abs=1e-12)
 

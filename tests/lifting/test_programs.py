@@ -15,10 +15,10 @@ from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.annotated import annotate
-from liftlab.core.lifting.graph_programs import matching, maximum_cut, maximum_flow
-from liftlab.core.lifting.locality import entry_at, locality
-from liftlab.core.lifting.lp_files import write_mps
-from liftlab.core.lifting.program import LinearProgram
+from liftlab.core.lifting.explain.graph_programs import matching, maximum_cut, maximum_flow
+from liftlab.core.lifting.explain.locality import entry_at, locality
+from liftlab.core.lp.files import write_mps
+from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.builders import ising, smokers
 
 FILES = Path(__file__).parents[1] / "models" / "files"

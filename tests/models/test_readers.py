@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from liftlab.core import InputError, LiftlabError, LimitError, lift
 from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import named_graph
-from liftlab.core.lifting.api import read_model
+from liftlab.core.lifting.reading import read_model
 from liftlab.core.models.builders import SmokersWeights, smokers
 from tests.lifting.reference import GENERAL
 

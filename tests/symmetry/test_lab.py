@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from liftlab.core.base.wording import rounded
 from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.graphs.wording import rounded
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.scene import edit_handler
 from liftlab.explorer.labs.graph_input.work import GraphSpec, drawing, load

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from liftlab.core import LimitError, compare, refine
+from liftlab.core.base.partition import History
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.fractional import averaging_matrix, solve_aut_lp, solve_iso_lp, violation
-from liftlab.core.symmetry.partition import History
 from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.reasons import telling_pair, why_apart
 from liftlab.core.symmetry.refinement import Refinement

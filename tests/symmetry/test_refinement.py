@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liftlab.core import compiled
+from liftlab.core.base import compiled
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.automorphisms import automorphism_group
-from liftlab.core.symmetry.colour_refinement import colour_refinement, refine_matrix
+from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.refinement import refine_together
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import weisfeiler_leman
@@ -47,14 +47,6 @@ def test_orbits_and_group_order_agree_with_trying_every_permutation(graph):
     group = automorphism_group(Structure.of_graphs(graph))
     assert group.order == len(images)
     assert blocks(group.orbits.tolist()) == {frozenset(image[u] for image in images) for u in range(graph.n)}
-
-
-def test_a_matrix_is_refined_by_rows_and_columns():
-    matrix = np.array([[1, 1, 0], [0, 1, 1], [2, 0, 2]])
-    rows, columns = matrix.nonzero()
-    by_row, by_column = refine_matrix(rows, columns, matrix[rows, columns], np.zeros(3), np.zeros(3))
-    assert blocks(by_row.tolist()) == {frozenset({0, 1}), frozenset({2})}
-    assert blocks(by_column.tolist()) == {frozenset({0, 2}), frozenset({1})}
 
 
 def test_a_long_path_takes_half_its_length_in_rounds():

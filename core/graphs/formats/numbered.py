@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from liftlab.core.base.arrays import Ints
 from liftlab.core.files import Source
 from liftlab.core.graphs.formats.builder import (
     Builder,
@@ -16,7 +17,7 @@ from liftlab.core.graphs.formats.builder import (
     shown,
 )
 from liftlab.core.graphs.formats.rows import lines, words
-from liftlab.core.graphs.graph import Graph, Ints, numerals
+from liftlab.core.graphs.graph import Graph, numerals
 
 
 def read_dimacs(source: Source, directed: bool) -> list[Graph]:

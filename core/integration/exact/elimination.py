@@ -7,12 +7,12 @@ from itertools import count
 
 from flint import fmpq, fmpq_poly
 
+from liftlab.core.base.elimination import elimination_order
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.guarded import Guarded, Space
 from liftlab.core.integration.exact.piecewise import Piecewise
-from liftlab.core.integration.graph import elimination_order
-from liftlab.core.integration.model import Factor, Model
-from liftlab.core.integration.rationals import ZERO, balanced
+from liftlab.core.integration.formula.model import Factor, Model
+from liftlab.core.integration.formula.rationals import ZERO, pairwise_reduce
 from liftlab.core.limits import TREEWIDTH
 
 
@@ -21,7 +21,7 @@ class Eliminator:
 
     def __init__(self, model: Model, budget: Budget, last: str | None = None) -> None:
         self.model, self.budget = model, budget
-        self._bags = elimination_order(model.neighbours, last)
+        self._bags = dict(elimination_order(model.neighbours, last))
         TREEWIDTH.check(max(map(len, self._bags.values()), default=0), "The exact answer")
         slots: dict[str, int] = {}
         for name, others in reversed(self._bags.items()):
@@ -36,7 +36,7 @@ class Eliminator:
         self._senders: list[list[int]] = [[] for _ in range(end + 1)]
         for scope, factors in model.by_scope.items():
             functions = [self._space.function(factor.lowered) for factor in factors]
-            self._own[self._first(scope)].append(balanced(operator.mul, functions))
+            self._own[self._first(scope)].append(pairwise_reduce(operator.mul, functions))
         self._messages: list[Guarded] = []
         for index in range(end):
             budget.where = f"after {index:,} of {end:,} variables"

@@ -14,10 +14,10 @@ from math import comb
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.expressions import Expr
-from liftlab.core.integration.linear import CONSTANT, Form, interpret
-from liftlab.core.integration.model import Range
-from liftlab.core.integration.rationals import ONE, ZERO
+from liftlab.core.integration.formula.expressions import Expr
+from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
+from liftlab.core.integration.formula.model import Range
+from liftlab.core.integration.formula.rationals import ONE, ZERO
 
 Slopes = dict[int, fmpq]
 

@@ -9,10 +9,10 @@ from functools import cached_property
 from flint import fmpq, fmpq_poly, fmpz
 
 from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.expressions import Expr
-from liftlab.core.integration.linear import CONSTANT, Form, interpret
-from liftlab.core.integration.model import Range
-from liftlab.core.integration.rationals import ZERO, balanced
+from liftlab.core.integration.formula.expressions import Expr
+from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
+from liftlab.core.integration.formula.model import Range
+from liftlab.core.integration.formula.rationals import ZERO, pairwise_reduce
 
 NOTHING, UNIT = fmpq_poly(), fmpq_poly([1])
 
@@ -123,7 +123,7 @@ class Piecewise:
 
     @cached_property
     def integral(self) -> fmpq:
-        return balanced(operator.add, [self._area(*piece) for piece in self.pieces()] or [ZERO])
+        return pairwise_reduce(operator.add, [self._area(*piece) for piece in self.pieces()] or [ZERO])
 
     def tail(self, power: int) -> "Tail":
         """The integral of x^power times the function, from any point to the end of the range."""

@@ -2,12 +2,13 @@
 
 from flint import fmpq
 
+from liftlab.core.base.elimination import elimination_order
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.elimination import Eliminator
 from liftlab.core.integration.exact.piecewise import Piecewise
 from liftlab.core.integration.exact.tree import TreeSolver
-from liftlab.core.integration.graph import elimination_order, find_loop
-from liftlab.core.integration.model import Model, Query
+from liftlab.core.integration.formula.model import Model, Query
+from liftlab.core.integration.formula.primal_graph import find_loop
 
 
 class Exact:
@@ -33,4 +34,4 @@ class Exact:
 
 
 def _width(model: Model) -> int:
-    return max(map(len, elimination_order(model.neighbours).values()), default=0)
+    return max(map(len, dict(elimination_order(model.neighbours)).values()), default=0)

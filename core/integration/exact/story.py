@@ -7,19 +7,19 @@ from itertools import islice
 
 from flint import fmpq, fmpq_poly
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.curves import trace
 from liftlab.core.integration.exact.elimination import Eliminator
 from liftlab.core.integration.exact.guarded import Guarded, Step
 from liftlab.core.integration.exact.piecewise import Piecewise
 from liftlab.core.integration.exact.tree import TreeSolver
-from liftlab.core.integration.graph import find_loop
-from liftlab.core.integration.marginals import trace
-from liftlab.core.integration.model import Model
-from liftlab.core.integration.numeric import Floats
-from liftlab.core.integration.rationals import ONE, WIDE, ZERO
+from liftlab.core.integration.formula.model import Model
+from liftlab.core.integration.formula.primal_graph import find_loop
+from liftlab.core.integration.formula.rationals import ONE, WIDE, ZERO
 from liftlab.core.progress import report
 
-Formula = list[tuple[str, str]]
+Written = list[tuple[str, str]]
 """Where each piece holds, and its polynomial. A number too long to read is rounded, and marked with ≈."""
 
 PIECES_WRITTEN = 24
@@ -38,7 +38,7 @@ class Message:
     pieces: int
     """For several receivers, the terms of a sum of guarded polynomials."""
     degree: int
-    formula: Formula
+    formula: Written
     curve: tuple[Floats, Floats] | None
     """For one receiver. It is scaled to a largest size of 1."""
 
@@ -80,7 +80,7 @@ def story(model: Model, budget: Budget, towards: str | None = None) -> Story:
     return Story(False, messages, len(messages), eliminator.z)
 
 
-def written(function: Piecewise, scale: fmpq, name: str, is_boolean: bool) -> Formula:
+def written(function: Piecewise, scale: fmpq, name: str, is_boolean: bool) -> Written:
     """The first pieces of `scale` times the function that are not zero."""
     if is_boolean:
         sides = zip((f"not {name}", name), (function.polynomials[0], function.polynomials[-1]), strict=True)
@@ -91,7 +91,7 @@ def written(function: Piecewise, scale: fmpq, name: str, is_boolean: bool) -> Fo
     ]
 
 
-def _guarded(function: Guarded, names: Sequence[str]) -> Formula:
+def _guarded(function: Guarded, names: Sequence[str]) -> Written:
     space = function.space
     slots = {name: space.slots[space.index[name]] for name in names}
     named = {space.index[name]: name for name in names}

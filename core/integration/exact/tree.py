@@ -12,9 +12,9 @@ from flint import fmpq, fmpq_poly
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.guarded import Guarded, Space, Step
 from liftlab.core.integration.exact.piecewise import NOTHING, UNIT, Piecewise
-from liftlab.core.integration.graph import centred_forest, path_up
-from liftlab.core.integration.model import Factor, Model
-from liftlab.core.integration.rationals import ONE, ZERO, balanced
+from liftlab.core.integration.formula.model import Factor, Model
+from liftlab.core.integration.formula.primal_graph import centred_forest, path_up
+from liftlab.core.integration.formula.rationals import ONE, ZERO, pairwise_reduce
 
 
 class _Products:
@@ -70,7 +70,7 @@ class TreeSolver:
         self._totals = {name: self._below[name].whole.integral for name, up in self.parents.items() if up is None}
         """The integral of each variable's product of messages, once it has them all."""
         constants = [Piecewise.of(f.lowered, (ZERO, ONE), budget).integral for f in model.by_scope.get((), ())]
-        self.z: fmpq = balanced(operator.mul, [ONE, *self._totals.values(), *self._scales.values(), *constants])
+        self.z: fmpq = pairwise_reduce(operator.mul, [ONE, *self._totals.values(), *self._scales.values(), *constants])
 
     def marginal(self, name: str) -> tuple[Piecewise, fmpq]:
         """A function proportional to the variable's marginal, and its integral."""
@@ -112,7 +112,7 @@ class TreeSolver:
     def _unary(self, name: str, factors: Iterable[Factor]) -> Piecewise:
         span = self.model.box[name]
         functions = [Piecewise.of(factor.lowered, span, self.budget) for factor in factors]
-        return balanced(operator.mul, functions or [Piecewise(list(span), [UNIT], self.budget)])
+        return pairwise_reduce(operator.mul, functions or [Piecewise(list(span), [UNIT], self.budget)])
 
     def _from_above(self, name: str) -> Piecewise:
         parent = self.parents[name]
@@ -136,7 +136,7 @@ class TreeSolver:
         if (sender, receiver) not in self._edges:
             space = Space({name: self.model.box[name] for name in (sender, receiver)}, (0, 1), self.budget)
             factors = self.model.by_scope.get((sender, receiver)) or self.model.by_scope[receiver, sender]
-            self._edges[sender, receiver] = balanced(operator.mul, [space.function(f.lowered) for f in factors])
+            self._edges[sender, receiver] = pairwise_reduce(operator.mul, [space.function(f.lowered) for f in factors])
         return self._edges[sender, receiver]
 
     def _send(self, sender: str, receiver: str, incoming: Piecewise) -> None:
@@ -165,4 +165,4 @@ class TreeSolver:
             )
             for (line, power), found in jumps.items()
         ]
-        return balanced(operator.add, parts or [Piecewise(list(span), [NOTHING], self.budget)])
+        return pairwise_reduce(operator.add, parts or [Piecewise(list(span), [NOTHING], self.budget)])

@@ -9,10 +9,19 @@ from typing import Any
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.integration.expressions import COMPARISONS, FALSE, TRUE, Expr, apply, chain, constant, variable
 from liftlab.core.integration.formats.places import located
-from liftlab.core.integration.problem import Problem, Role, Statement
-from liftlab.core.integration.rationals import parse_decimal
+from liftlab.core.integration.formula.expressions import (
+    COMPARISONS,
+    FALSE,
+    TRUE,
+    Expr,
+    apply,
+    chain,
+    constant,
+    variable,
+)
+from liftlab.core.integration.formula.problem import Problem, Role, Statement
+from liftlab.core.integration.formula.rationals import parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
 
 OPERATORS = {"&": "and", "|": "or", "~": "not"} | {op: op for op in (*COMPARISONS, "+", "-", "*", "^", "ite")}

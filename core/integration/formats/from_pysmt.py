@@ -6,8 +6,8 @@ from flint import fmpq
 from pysmt import operators
 
 from liftlab.core.errors import InputError
-from liftlab.core.integration.expressions import FALSE, TRUE, Expr, Recursion, apply, constant, unwind, variable
-from liftlab.core.integration.problem import Problem, Role, Statement
+from liftlab.core.integration.formula.expressions import FALSE, TRUE, Expr, Recursion, apply, constant, unwind, variable
+from liftlab.core.integration.formula.problem import Problem, Role, Statement
 
 _OPERATORS = {
     operators.AND: "and",

@@ -10,7 +10,7 @@ from liftlab.core.files import Source
 from liftlab.core.limits import FORMULA_SIZE
 
 
-def check_size(source: Source, token: re.Pattern[str], per_subterm: int) -> None:
+def check_subterms(source: Source, token: re.Pattern[str], per_subterm: int) -> None:
     """Refuse a text with too many tokens before it is parsed, which takes far longer than counting them."""
     most = (FORMULA_SIZE.value + 1) * per_subterm
     if len(source.text) >= most:

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source, read_source
-from liftlab.core.integration.expressions import Expr, apply, names
 from liftlab.core.integration.formats.density import read_density
 from liftlab.core.integration.formats.smtlib import read_smtlib
-from liftlab.core.integration.problem import Problem, Role, Statement
+from liftlab.core.integration.formula.expressions import Expr, apply, names
+from liftlab.core.integration.formula.problem import Problem, Role, Statement
 
 Readable: TypeAlias = Any
 """A path, a `Source` or a PySMT formula."""

@@ -10,24 +10,24 @@ from typing import NamedTuple
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.integration.expressions import (
+from liftlab.core.integration.formats.places import check_subterms, located
+from liftlab.core.integration.formula.expressions import (
     COMPARISONS,
     FALSE,
     TRUE,
     Expr,
     Recursion,
     apply,
+    bottom_up,
     chain,
     constant,
     expect,
-    fold,
     rebuild,
     unwind,
     variable,
 )
-from liftlab.core.integration.formats.places import check_size, located
-from liftlab.core.integration.problem import Problem, Role, Statement
-from liftlab.core.integration.rationals import DECIMAL, parse_decimal
+from liftlab.core.integration.formula.problem import Problem, Role, Statement
+from liftlab.core.integration.formula.rationals import DECIMAL, parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
 
 _TOKEN = re.compile(r';[^\n]*|[()]|\|[^|]*\||"[^"]*"|[^\s();|"]+|["|]')
@@ -57,7 +57,7 @@ class _Macro(NamedTuple):
 
 def read_smtlib(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
     """Read a problem or, given the `known` variables of one, a part of it whose assertions have this role."""
-    check_size(source, _TOKEN, 2)
+    check_subterms(source, _TOKEN, 2)
     reader = _Reader(source, known or {}, role)
     with located(source, lambda: reader.at):
         for form in reader.forms():
@@ -222,7 +222,7 @@ class _Reader:
             result = yield self.within({formal.value: arg for formal, arg in done.items()}, body)
             self.scopes, self.rereading = outer, self.rereading - 1
             return result
-        result = fold(body, rebuild, done) if args else body
+        result = bottom_up(body, rebuild, done) if args else body
         self.size += 4 * len(done)
         FORMULA_SIZE.check(self.size, "Expanding the macros")
         return result

@@ -12,7 +12,9 @@ from lark.lark import PostLex
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.integration.expressions import (
+from liftlab.core.integration.formats.places import check_subterms, located
+from liftlab.core.integration.formats.writing import SUPERSCRIPT
+from liftlab.core.integration.formula.expressions import (
     FALSE,
     TRUE,
     Expr,
@@ -24,10 +26,8 @@ from liftlab.core.integration.expressions import (
     unwind,
     variable,
 )
-from liftlab.core.integration.formats.places import check_size, located
-from liftlab.core.integration.formats.writing import SUPERSCRIPT
-from liftlab.core.integration.problem import Problem, Role, Statement
-from liftlab.core.integration.rationals import parse_decimal
+from liftlab.core.integration.formula.problem import Problem, Role, Statement
+from liftlab.core.integration.formula.rationals import parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH
 
 _ROUGH_TOKEN = re.compile(r"#.*|[\w.]+|\S")
@@ -72,7 +72,7 @@ def _parser() -> Lark:
 
 def read_text(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
     """Read a problem or, given the `known` variables of one, a part of it whose plain lines have this role."""
-    check_size(source, _ROUGH_TOKEN, 1)
+    check_subterms(source, _ROUGH_TOKEN, 1)
     with located(source):
         try:
             tree = _parser().parse(source.text)

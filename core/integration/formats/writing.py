@@ -9,9 +9,9 @@ from typing import Literal
 from flint import fmpq
 
 from liftlab.core.errors import InputError
-from liftlab.core.integration.expressions import COMPARISONS, Expr, apply, constant, fold
-from liftlab.core.integration.problem import Problem
-from liftlab.core.integration.rationals import decimal_text
+from liftlab.core.integration.formula.expressions import COMPARISONS, Expr, apply, bottom_up, constant
+from liftlab.core.integration.formula.problem import Problem
+from liftlab.core.integration.formula.rationals import decimal_text
 from liftlab.core.limits import FORMULA_SIZE
 
 Format = Literal["text", "smtlib", "pywmi", "wmpy"]
@@ -35,7 +35,7 @@ def write_problem(problem: Problem, form: Format = "text") -> str:
 def _spell(expr: Expr, pieces: Callable[[Expr], Pieces], longest: int | None = None) -> str:
     """Write out a tree, whose nodes each give their words and their arguments in order."""
     if longest is None:
-        FORMULA_SIZE.check(fold(expr, lambda _, sizes: 1 + sum(sizes)), "Written out, the formula")
+        FORMULA_SIZE.check(bottom_up(expr, lambda _, sizes: 1 + sum(sizes)), "Written out, the formula")
     words: list[str] = []
     length = 0
     stack: list[str | Expr] = [expr]
@@ -194,7 +194,7 @@ def _density(node: Expr) -> Pieces:
 
 def _density_problem(problem: Problem, dialect: Format) -> str:
     """The domain repeats the bounds that the support implies, rounded outwards, since other programs need them."""
-    from liftlab.core.integration.model import compile_problem
+    from liftlab.core.integration.formula.model import compile_problem
 
     if unfit := [name for name in problem.variables if re.search(r"[\s()]", name)]:
         raise InputError(f"density JSON cannot hold the name {unfit[0]}, which has a space or a bracket")

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from liftlab.core.integration.expressions import nodes
-from liftlab.core.integration.linear import CONSTANT
-from liftlab.core.integration.model import Factor, Model
-from liftlab.core.integration.numeric import Floats, Numeric
+from liftlab.core.base.arrays import Floats
+from liftlab.core.integration.formula.expressions import nodes
+from liftlab.core.integration.formula.linear import CONSTANT
+from liftlab.core.integration.formula.model import Factor, Model
+from liftlab.core.integration.formula.numeric import Numeric
 from liftlab.core.limits import CELLS
 
 Edge = tuple[str, str]

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.integration.graph import Parents, centred_forest, find_loop, from_edges
-from liftlab.core.integration.model import Model
-from liftlab.core.integration.numeric import Floats
+from liftlab.core.integration.formula.model import Model
+from liftlab.core.integration.formula.primal_graph import Parents, centred_forest, find_loop, from_edges
 from liftlab.core.integration.recoin.mesh import Boundaries, Edge, distinct
 from liftlab.core.integration.recoin.options import Strategy
 from liftlab.core.integration.recoin.sweeps import Pilot

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.integration.graph import Parents
-from liftlab.core.integration.numeric import Floats
+from liftlab.core.base.arrays import Floats
+from liftlab.core.integration.formula.primal_graph import Parents
 from liftlab.core.integration.recoin.relax import Cut
 from liftlab.core.integration.recoin.sweeps import TINY, normalised, send, sweep, without
 from liftlab.core.integration.recoin.tables import Tables
@@ -30,7 +30,7 @@ class Iteration:
         return max((float(np.ptp(rows, axis=0).max(initial=0)) for rows in self.chances), default=0.0)
 
 
-class Rule(ABC):
+class CompensationRule(ABC):
     """A relaxed model: a forest, with each copy folded into its host as a message."""
 
     tolerance: float
@@ -57,7 +57,7 @@ def _literals(*masses: Floats) -> Floats:
     return normalised(np.array(masses)).cumsum(1)[:, :-1]
 
 
-class EdgeRule(Rule):
+class EdgeRule(CompensationRule):
     """The default: each removed edge has its own step functions, after Choi and Darwiche's edge deletion."""
 
     tolerance = 1e-4
@@ -106,7 +106,7 @@ class EdgeRule(Rule):
             yield total - sum(remainders) + remainders[index], mixed
 
 
-class PosterRule(Rule):
+class PosterRule(CompensationRule):
     """Line 10 as printed, but for two errata: it sums θ of the other copies, and r leaves the literal's own weight out.
 
     Row 0 of a variable's θ is its own, and row c that of its copy c. Each copy repeats the variable's unary factors.

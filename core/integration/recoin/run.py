@@ -9,13 +9,14 @@ from typing import Literal
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError, LimitError
-from liftlab.core.integration.checks import conflicting
 from liftlab.core.integration.formats.writing import to_text
-from liftlab.core.integration.graph import Parents, centred_forest, search
-from liftlab.core.integration.linear import negation
-from liftlab.core.integration.model import Factor, Model, Query
-from liftlab.core.integration.numeric import Floats, Numeric
+from liftlab.core.integration.formula.checks import conflicting
+from liftlab.core.integration.formula.linear import negation
+from liftlab.core.integration.formula.model import Factor, Model, Query
+from liftlab.core.integration.formula.numeric import Numeric
+from liftlab.core.integration.formula.primal_graph import Parents, breadth_first, centred_forest
 from liftlab.core.integration.recoin.mesh import Mesh, distinct, first_meshes
 from liftlab.core.integration.recoin.options import Options
 from liftlab.core.integration.recoin.relax import (
@@ -32,7 +33,7 @@ from liftlab.core.integration.recoin.sweeps import TINY, normalised, pilot, swee
 from liftlab.core.integration.recoin.tables import Tables
 from liftlab.core.progress import report
 
-Status = Literal["converged", "oscillating", "not converged"]
+Convergence = Literal["converged", "oscillating", "not converged"]
 
 MASS_CELLS = 16
 
@@ -45,7 +46,7 @@ class Fit:
     thresholds: Mapping[str, Floats]
     """Of each copied variable, in unit coordinates."""
     iterations: Sequence[Iteration]
-    status: Status
+    status: Convergence
     ln_z: float
     beliefs: Mapping[str, Floats]
     costs: Sequence[tuple[float, float]]
@@ -106,7 +107,7 @@ class Recoin:
             iterations.append(iteration)
             is_still = isinstance(rule, PosterRule) and _is_still(iterations, options)
             if iteration.mismatch < rule.tolerance or is_still or iterations[0].ln_z == -math.inf:
-                status: Status = "converged"
+                status: Convergence = "converged"
                 break
         else:
             status = "oscillating" if _oscillates(iterations) else "not converged"
@@ -123,7 +124,7 @@ class Recoin:
                 beliefs[name] = normalised(beliefs[name] / (last.beliefs[name] + TINY) * new)
         return Fit(rule, thresholds, iterations, status, last.ln_z + sum(c for c, _ in costs), beliefs, costs)
 
-    def probability(self, query: Query) -> tuple[float, Status]:
+    def probability(self, query: Query) -> tuple[float, Convergence]:
         """With the worst status among the runs behind it."""
         whole, fit = query.whole, self.fit
         if len(whole.scope) < 2:
@@ -147,7 +148,7 @@ class Recoin:
         """A new edge is removed only if it closes a loop."""
         tables, kept, closing = self.tables.times(factors), kept_graph(self.model, self.cuts), []
         for a, b in (edge for edge in tables.kernels if edge not in self.tables.kernels):
-            if b in search(kept, a):
+            if b in breadth_first(kept, a):
                 closing.append((a, b))
             else:
                 kept[a].append(b)
@@ -165,7 +166,7 @@ class Recoin:
         return float(np.logaddexp.reduce(sweep(self.tables, self.parents, extra, down=False)[0]))
 
 
-def worst(statuses: Iterable[Status]) -> Status:
+def worst(statuses: Iterable[Convergence]) -> Convergence:
     return max(statuses, key=["converged", "not converged", "oscillating"].index)
 
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from liftlab.core.integration.expressions import Expr, chain, constant, substitute, variable
+from liftlab.core.base.arrays import Floats
 from liftlab.core.integration.formats.writing import name_text, to_text
-from liftlab.core.integration.model import Factor
-from liftlab.core.integration.numeric import Floats
+from liftlab.core.integration.formula.expressions import Expr, chain, constant, substitute, variable
+from liftlab.core.integration.formula.model import Factor
 from liftlab.core.integration.recoin.run import Recoin
 
 LONGEST_LINE = 2_000

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.integration.graph import Parents
-from liftlab.core.integration.numeric import Floats
+from liftlab.core.base.arrays import Floats
+from liftlab.core.integration.formula.primal_graph import Parents
 from liftlab.core.integration.recoin.mesh import Edge
 from liftlab.core.integration.recoin.tables import Tables
 

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.integration.checks import NEGATIVE
+from liftlab.core.integration.formula.checks import NEGATIVE
+from liftlab.core.integration.formula.model import Factor, Model, Scope
+from liftlab.core.integration.formula.numeric import ROUNDING, Numeric
 from liftlab.core.integration.marginals import LEVELS, Marginal
-from liftlab.core.integration.model import Factor, Model, Scope
-from liftlab.core.integration.numeric import ROUNDING, Floats, Numeric
 from liftlab.core.integration.recoin.mesh import NODES, WEIGHTS, Boundaries, Edge, Mesh, basis
 from liftlab.core.progress import report
 

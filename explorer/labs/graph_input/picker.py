@@ -9,10 +9,10 @@ import streamlit as st
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import GALLERY, Parameter
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input import work
 from liftlab.explorer.labs.graph_input.fields import GRAPH, OWN, RIVAL, STARTER, GraphFields
 from liftlab.explorer.labs.graph_input.work import GraphSpec
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select, toggle, upload
 from liftlab.explorer.views.editor import editor
 from liftlab.explorer.views.text import note

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.files import Source
 from liftlab.core.graphs.edits import Change, edited
 from liftlab.core.graphs.gallery import GALLERY, named_graph
-from liftlab.core.graphs.graph import Floats, Graph
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.layout import layout
 from liftlab.core.graphs.read import as_graph, read_graphs
 from liftlab.core.graphs.wording import summary

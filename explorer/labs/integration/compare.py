@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from liftlab.core.errors import LimitError
+from liftlab.core.integration.analysis.comparison import Estimate, Truth
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.comparison import Estimate, Truth
-from liftlab.core.integration.rationals import exp_text
+from liftlab.core.integration.formula.rationals import exp_text
 from liftlab.core.integration.recoin.options import Options
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.marginals import choose_variable
 from liftlab.explorer.labs.integration.pictures import GREY, Shown, density, offer_exact, offer_loop
 from liftlab.explorer.labs.integration.relax import leaves_loop, result
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 

@@ -7,10 +7,9 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from liftlab.core.integration.analysis.comparison import Truth
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.comparison import Truth
-from liftlab.core.integration.rationals import exp_text
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.integration.formula.rationals import exp_text
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.fields import CUT, FOCUS, ITERATION, THRESHOLDS
 from liftlab.explorer.labs.integration.pictures import GREY, Relaxed, Shown, density, offer_loop
@@ -18,6 +17,7 @@ from liftlab.explorer.labs.integration.relax import leaves_loop, toggle_edge
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.labs.integration.work.estimates import Compensation
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import graph_view
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table

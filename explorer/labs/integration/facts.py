@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 
 from liftlab.core.errors import InputError, LimitError
+from liftlab.core.integration.analysis.hardness import Hardness
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.exact.story import Message, Story
-from liftlab.core.integration.structure import Structure
 from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax
 from liftlab.explorer.labs.integration.pictures import Shown
 from liftlab.explorer.labs.integration.work.estimates import Compensation
@@ -16,7 +16,7 @@ def _integral() -> Integral:
     return marginals.answer(Shown.of()).integral
 
 
-def _structure() -> Structure:
+def _structure() -> Hardness:
     """Of the graph on the screen."""
     return hardness.result(Shown.of(messages.demonstration().source if fields.VIEW.value == "subset-sum" else None))
 

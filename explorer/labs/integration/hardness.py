@@ -2,21 +2,21 @@
 
 import streamlit as st
 
+from liftlab.core.integration.analysis.hardness import Hardness
 from liftlab.core.integration.generate import Reduction
-from liftlab.core.integration.structure import Structure
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.pictures import Shown, along, primal
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import graph_view
 from liftlab.explorer.views.text import Tile, note, tiles
 
 NAMES_LISTED = 9
 
 
-def result(shown: Shown) -> Structure:
-    return compute(problems.hardness, shown.source)
+def result(shown: Shown) -> Hardness:
+    return compute(problems.hardness_of, shown.source)
 
 
 def show(shown: Shown) -> None:
@@ -47,7 +47,7 @@ def _walk(names: list[str]) -> str:
     return " – ".join(names if len(names) <= NAMES_LISTED else [*names[: NAMES_LISTED - 2], "…", names[-1]])
 
 
-def _reason(found: Structure, variables: int) -> str:
+def _reason(found: Hardness, variables: int) -> str:
     if found.region == "loopy":
         return (
             f"The primal graph has the loop {_walk([*found.loop, found.loop[0]])}, so its treewidth is at least 2. "
@@ -65,7 +65,7 @@ def _reason(found: Structure, variables: int) -> str:
     )
 
 
-def _map(found: Structure) -> None:
+def _map(found: Hardness) -> None:
     edge, width = found.short + 0.5, found.treewidth[1]
     right, top = max(2.2 * edge, 1.15 * found.diameter), max(3.5, 1.2 * width + 0.5)
     areas = [

@@ -8,14 +8,14 @@ from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
 from liftlab.core.integration.answer import Method
 from liftlab.core.integration.formats.writing import Format
+from liftlab.core.integration.formula.problem import Role
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.generate import Reduction
-from liftlab.core.integration.problem import Role
 from liftlab.core.integration.recoin.options import RuleName, Strategy
-from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.jobs.worker import InterruptedJobError
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, number_input, segments, select, slider, text_input, upload
 
 METHODS: dict[Method, str] = {

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.integration.answer import Integral
-from liftlab.core.integration.exact.story import Formula
+from liftlab.core.integration.exact.story import Written
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.recoin.options import Options
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.pictures import BOOLEAN, REAL, Shown, density
 from liftlab.explorer.labs.integration.work import estimates, exact, problems
 from liftlab.explorer.views.chart import chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.text import note
@@ -44,7 +44,7 @@ def plot(key: str, shown: Shown, name: str, marginal: Marginal, integral: Integr
     chart(key, [series], title=title, height=height, layout={"yaxis": {"rangemode": "tozero"}})
 
 
-def formula_page(title: str, formula: Formula, pieces: int) -> Page:
+def formula_page(title: str, formula: Written, pieces: int) -> Page:
     return Page(title, [Row(*row) for row in formula] or [Row("everywhere", "0")], max(0, pieces - len(formula)))
 
 

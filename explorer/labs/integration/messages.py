@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.integration.exact.story import Message, Story
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.fields import MESSAGE
 from liftlab.explorer.labs.integration.marginals import formula_page
@@ -14,6 +13,7 @@ from liftlab.explorer.labs.integration.pictures import BOOLEAN, COPY, REAL, Show
 from liftlab.explorer.labs.integration.work import exact
 from liftlab.explorer.labs.integration.work.problems import Outline
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.player import player

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from liftlab.explorer.jobs.compute import refusals
 from liftlab.explorer.labs.integration import (
     compare,
     compensate,
@@ -15,6 +14,7 @@ from liftlab.explorer.labs.integration import (
     relax,
 )
 from liftlab.explorer.labs.integration.pictures import Shown
+from liftlab.explorer.views.compute import refusals
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.text import note
 

@@ -12,11 +12,11 @@ from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.recoin.options import Options, RuleName
 from liftlab.core.integration.recoin.relax import Cut
 from liftlab.core.limits import DRAWN_VARIABLES
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.labs.integration.work.problems import Outline
 from liftlab.explorer.views.chart import Series
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, Scene
 from liftlab.explorer.views.text import note
 

@@ -4,16 +4,16 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.formats.writing import KEYWORDS
-from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.inputs import text_error
 from liftlab.explorer.labs.integration.pictures import Shown, along, primal
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.labs.integration.work.problems import Clauses
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.listing import Page, Row, listing

@@ -6,16 +6,16 @@ from functools import partial
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.rationals import exp_text
+from liftlab.core.integration.formula.rationals import exp_text
 from liftlab.core.integration.recoin.relax import Cut, loop_message
 from liftlab.core.integration.recoin.story import Line, Stage
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.fields import LINE, REMOVED
 from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, along, offer_loop
 from liftlab.explorer.labs.integration.work import estimates
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.player import player

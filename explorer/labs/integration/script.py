@@ -8,7 +8,7 @@ from liftlab.explorer.labs.integration.work.problems import SAMPLES, patience
 _PACKAGE = "from liftlab.core.integration"
 _MODEL = [
     f"{_PACKAGE}.formats.reading import read_problem",
-    f"{_PACKAGE}.model import compile_problem",
+    f"{_PACKAGE}.formula.model import compile_problem",
     "model = compile_problem(read_problem(problem))",
 ]
 
@@ -74,7 +74,7 @@ def _statements(shown: Shown) -> list[str]:
             ]
         case "hardness":
             found = 'print(found.region, "treewidth between", found.treewidth, "diameter", found.diameter)'
-            lines = [f"{_PACKAGE}.structure import structure", "found = structure(model.neighbours)", found]
+            lines = [f"{_PACKAGE}.analysis.hardness import hardness", "found = hardness(model.neighbours)", found]
             return [problem, *_MODEL, *lines]
         case "relax":
             lines = [f"{_PACKAGE}.recoin.story import models", "for line in models(run).compensated.model:"]
@@ -90,7 +90,7 @@ def _comparison(shown: Shown) -> list[str]:
     work = "" if fields.METHOD.value == "exact" else f", {patience()}"
     lines = [
         f"{_PACKAGE}.api import relax",
-        f"{_PACKAGE}.comparison import of_recoin, of_sampling, truth",
+        f"{_PACKAGE}.analysis.comparison import of_recoin, of_sampling, truth",
         f"{_PACKAGE}.recoin.options import Options",
         f"exact = truth(model, model.box{work})",
         'print("exact", "ln Z:", exact.ln_z, "first query:", exact.probability)',
@@ -129,6 +129,6 @@ def _marginal(shown: Shown) -> list[str]:
             '        print(name, "from", start, "to", end, ":", polynomial / total)',
         ]
     if method == "sampling":
-        lines = [f"{_PACKAGE}.sampling import sample", f"found = sample(model, {SAMPLES}, {options.seed})"]
+        lines = [f"{_PACKAGE}.sampling.rejection import sample", f"found = sample(model, {SAMPLES}, {options.seed})"]
         return [*lines, loop, "    print(name, found.marginals[name])"]
     return [*_run(options), loop, "    print(name, run.tables.marginal(name, run.fit.beliefs[name]))"]

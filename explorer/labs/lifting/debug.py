@@ -8,13 +8,13 @@ import streamlit as st
 
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
-from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import QUICK_ENTRIES, ModelSpec, Outline
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, segments, toggle, upload
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, tiles

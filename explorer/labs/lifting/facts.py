@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from liftlab.core.lifting.result import Level
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.lifting import fields, locality, matrix, messages, solve, why
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline
 from liftlab.explorer.labs.lifting.work.solving import Answer
+from liftlab.explorer.views.compute import compute
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
-from liftlab.core.lifting.messages import Algorithm
-from liftlab.core.lifting.result import Level, Method
+from liftlab.core.lifting.messages.passing import Algorithm
+from liftlab.core.lifting.result import Level, PartitionMethod
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.lifting import examples
@@ -19,7 +19,7 @@ VIEW = Choice(
 )
 MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
 LEVEL = Choice[Level]("lifting.level", [*range(11), "cycle", "exact"])
-PARTITION = Choice[Method]("lifting.partition", ["wl", "paper", "lp", "orbits"])
+PARTITION = Choice[PartitionMethod]("lifting.partition", ["wl", "paper", "lp", "orbits"])
 WHOLE = Field("lifting.whole", bool, False)
 GROUND_TOO = Field("lifting.ground_too", bool, False)
 """Whether to solve a ground problem that may take long."""
@@ -122,7 +122,7 @@ def lp_level(shape: Outline) -> int:
     return chosen if isinstance(chosen, int) else 0
 
 
-def method(shape: Outline, at: Level | Literal["messages"]) -> Method:
+def method(shape: Outline, at: Level | Literal["messages"]) -> PartitionMethod:
     """The chosen partition if it is valid at this rung, and else the rung's default."""
     valid = shape.methods_at(at)
     return PARTITION.value if PARTITION.value in valid else valid[0]

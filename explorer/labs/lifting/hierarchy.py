@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import streamlit as st
 
 from liftlab.core.errors import LiftlabError
-from liftlab.core.lifting.messages import Algorithm
+from liftlab.core.lifting.messages.passing import Algorithm
 from liftlab.core.lifting.result import Level
 from liftlab.explorer.labs.lifting import fields, messages, solve
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline

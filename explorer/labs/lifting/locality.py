@@ -5,15 +5,15 @@ import math
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
-from liftlab.core.lifting.colourings import SUMMED
-from liftlab.core.lifting.locality import Entry
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.wording import counted
+from liftlab.core.lifting.classes.tuple_keys import SUMMED
+from liftlab.core.lifting.explain.locality import Entry
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import ENTRY, FIRST_ROW
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import number_input
 from liftlab.explorer.views.graph import Frame, Scene, graph_view
 from liftlab.explorer.views.heatmap import Axis, heatmap

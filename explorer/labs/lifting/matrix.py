@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.graphs.wording import counted
-from liftlab.core.lifting.notation import lifted_name
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.wording import counted
+from liftlab.core.lp.notation import lifted_name
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import VARIABLE
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.table import table

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from liftlab.core.lifting.messages import Algorithm
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.lifting.messages.passing import Algorithm
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import ITERATION
@@ -11,6 +10,7 @@ from liftlab.explorer.labs.lifting.solve import GROUND, LIFTED
 from liftlab.explorer.labs.lifting.work import passing
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import toggle
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles

@@ -8,13 +8,13 @@ import streamlit as st
 
 from liftlab.core.errors import InputError, LiftlabError
 from liftlab.core.files import Source
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.picker import EDITABLE_CHARACTERS, pick_graph
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.fields import DRAFTS, FILES, MODEL
 from liftlab.explorer.labs.lifting.work import files
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, outline
 from liftlab.explorer.state.fields import Number
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select, slider, text_input, toggle, upload
 from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.text import note

@@ -4,16 +4,16 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from liftlab.core.lifting.result import Level, Method
-from liftlab.explorer.jobs.compute import compute, refusals
+from liftlab.core.lifting.result import Level, PartitionMethod
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.work import files
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, number_input, select, slider, toggle
 from liftlab.explorer.views.text import note
 
 MADE_AT_ONCE = 200_000
-METHODS: dict[Method, str] = {
+METHODS: dict[PartitionMethod, str] = {
     "wl": "Cheapest valid k-WL",
     "paper": "The paper's (k+2)-WL",
     "lp": "Colour refinement of the LP",
@@ -45,7 +45,7 @@ def show(spec: ModelSpec, shape: Outline, view: str) -> None:
             _downloads(spec, level, fields.method(shape, level))
 
 
-def _downloads(spec: ModelSpec, level: Level, method: Method) -> None:
+def _downloads(spec: ModelSpec, level: Level, method: PartitionMethod) -> None:
     if level == "exact":
         note("Exact MAP is no LP. These are the LPs of level 0, with the orbits as classes.", "quiet")
     _offer(

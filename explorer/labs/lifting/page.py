@@ -3,7 +3,6 @@
 import streamlit as st
 
 from liftlab.core.lifting.result import Level
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.lifting import (
     debug,
     fields,
@@ -18,6 +17,7 @@ from liftlab.explorer.labs.lifting import (
 )
 from liftlab.explorer.labs.lifting.model_input import pick_model
 from liftlab.explorer.labs.lifting.work.problem import outline
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.text import note
 

@@ -2,11 +2,11 @@
 
 from liftlab.core.files import Source
 from liftlab.core.lifting.result import Level
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.script import QUOTED_CHARACTERS, graph_lines
 from liftlab.explorer.labs.lifting import fields, hierarchy, locality, matrix, solve, why
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline
+from liftlab.explorer.views.compute import compute
 
 _LIFTING = "from liftlab.core.lifting"
 _BUILDERS = "from liftlab.core.models.builders import"
@@ -35,7 +35,7 @@ def _model(spec: ModelSpec) -> list[str]:
         )
         return [
             "from liftlab.core.files import Source, read_source",
-            f"{_LIFTING}.api import read_model",
+            f"{_LIFTING}.reading import read_model",
             "model = read_model(",
             *(f"    {argument}," for argument in given),
             ")",
@@ -50,7 +50,7 @@ def _model(spec: ModelSpec) -> list[str]:
         function = {"matching": "matching", "flow": "maximum_flow", "cut": "maximum_cut"}[spec.kind]
         ends = [f", {name!r}" if name else f", graph.names[{at}]" for name, at in zip(spec.ends, (0, -1), strict=True)]
         call = f"model = {function}(graph{''.join(ends) * (spec.kind == 'flow')})"
-        made = [f"{_LIFTING}.graph_programs import {function}", call]
+        made = [f"{_LIFTING}.explain.graph_programs import {function}", call]
     return [*imports, *lines, *made]
 
 
@@ -86,8 +86,8 @@ def _statements(view: str, spec: ModelSpec, shape: Outline) -> list[str]:
         case "matrix":
             return [
                 *grounded,
-                f"{_LIFTING}.folding import fold",
-                f"{_LIFTING}.notation import constraint, lifted_name",
+                f"{_LIFTING}.folding.fold import fold",
+                "from liftlab.core.lp.notation import constraint, lifted_name",
                 f"partition = ground.partition({fields.method(shape, level)!r})",
                 "lifted = fold(ground.program, partition)",
                 "print(ground.program.size, lifted.size)",
@@ -97,7 +97,7 @@ def _statements(view: str, spec: ModelSpec, shape: Outline) -> list[str]:
         case "locality":
             window = locality.result(spec, shape)
             cell = f"row={window.rows[window.cell[0]]}, column={window.columns[window.cell[1]]}"
-            lines = [f"{_LIFTING}.locality import entry_at, locality", "found = locality(ground)"]
+            lines = [f"{_LIFTING}.explain.locality import entry_at, locality", "found = locality(ground)"]
             return [*grounded, *lines, f'print("k =", found.k, entry_at(ground, found, {cell}))']
         case "debug":
             return [*grounded, *_debug(fields.proposal(shape))]
@@ -129,18 +129,18 @@ def _figure() -> list[str]:
     if fields.FIGURE.value == "3":
         return [
             "from liftlab.core.graphs.gallery import named_graph",
-            f"{_LIFTING}.figures import node_partitions",
+            f"{_LIFTING}.explain.figures import node_partitions",
             'for name in ("frucht", "mckay"):',
             "    print(name, node_partitions(named_graph(name)))",
         ]
     lines = [
         *_weights(),
-        f"{_LIFTING}.figures import smokers_table",
+        f"{_LIFTING}.explain.figures import smokers_table",
         "for name, pair in smokers_table(weights).items():",
         "    print(name, pair.ground.ground, pair.lifted.lifted, pair.ground.objective, pair.lifted.objective)",
     ]
     swept = [
-        f"{_LIFTING}.figures import weight_sweep",
+        f"{_LIFTING}.explain.figures import weight_sweep",
         f"for weight, pair in weight_sweep({fields.CLAUSE.value!r}, weights=weights).items():",
         "    print(weight, pair.ground.objective, pair.lifted.objective)",
     ]

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.lifting.result import Level
-from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.work import solving
@@ -12,6 +11,7 @@ from liftlab.explorer.labs.lifting.work.problem import QUICK_ENTRIES, ModelSpec,
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import toggle
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import FIRST, REASON, SECOND
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table

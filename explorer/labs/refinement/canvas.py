@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import streamlit as st
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.arrays import Ints
 from liftlab.explorer.labs.graph_input.fields import GRAPH, GraphFields
 from liftlab.explorer.labs.graph_input.scene import edit_handler, scene_of
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
 from liftlab.explorer.labs.refinement.fields import NODE, ROUND
 from liftlab.explorer.labs.refinement.work.shared import Picture
 from liftlab.explorer.state.fields import Step
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.graph import Edit, Frame, graph_view
 from liftlab.explorer.views.text import note

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.hierarchy import Separation
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.picker import pick_graph
 from liftlab.explorer.labs.graph_input.work import GraphSpec
@@ -12,6 +11,7 @@ from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import OTHER, ROUND
 from liftlab.explorer.labs.refinement.work import two_graphs
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, tiles

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from liftlab.core.symmetry.sherali_adams import TOLERANCE
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import outline
 from liftlab.explorer.labs.refinement import hierarchy, rounds, tuples, why
 from liftlab.explorer.labs.refinement.fields import MATRIX_ROUND, OTHER, ROUND, SEND, dimension
 from liftlab.explorer.labs.refinement.work import classes, matrices, two_graphs
+from liftlab.explorer.views.compute import compute
 
 
 def _rounds() -> classes.Rounds:

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.sherali_adams import TOLERANCE
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.compare import pick_second
 from liftlab.explorer.labs.refinement.fields import FRACTIONAL, MATRIX_ROUND, SEND
 from liftlab.explorer.labs.refinement.work import matrices
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap

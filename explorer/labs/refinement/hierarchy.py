@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import LEVEL, NODE
 from liftlab.explorer.labs.refinement.work import classes
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, note, tiles

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from liftlab.core.limits import WL_DIMENSION
-from liftlab.explorer.jobs.compute import compute, refusals
 from liftlab.explorer.labs.graph_input.picker import pick_graph
 from liftlab.explorer.labs.graph_input.work import outline
 from liftlab.explorer.labs.refinement import compare, fields, fractional, hierarchy, quotient, rounds, tuples, why
+from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.text import note
 

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.quotient import Arc
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import NODE
 from liftlab.explorer.labs.refinement.work import classes
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, Scene, graph_view
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note

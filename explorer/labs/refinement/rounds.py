@@ -4,14 +4,14 @@ from itertools import pairwise
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import NODE, ROUND
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, tiles

@@ -1,10 +1,10 @@
 """The Python lines that reproduce what the Refinement lab shows."""
 
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.script import graph_lines
 from liftlab.explorer.labs.refinement import fields
 from liftlab.explorer.labs.refinement.work import matrices, reasons
+from liftlab.explorer.views.compute import compute
 
 _SYMMETRY = "from liftlab.core.symmetry"
 

@@ -3,14 +3,14 @@
 import numpy as np
 import streamlit as st
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.graphs.wording import counted
-from liftlab.explorer.jobs.compute import compute
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import CELL, NODE, PINS, ROUND
 from liftlab.explorer.labs.refinement.work import tuples
 from liftlab.explorer.state.fields import Step
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.player import player

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from liftlab.core.graphs.wording import counted
+from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.reasons import Count
-from liftlab.explorer.jobs.compute import compute
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import COUNT, FIRST, SECOND
 from liftlab.explorer.labs.refinement.work import reasons
 from liftlab.explorer.state.fields import Field
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.table import Swatch, table

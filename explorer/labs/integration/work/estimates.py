@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.files import Source
-from liftlab.core.integration import comparison
+from liftlab.core.integration.analysis import comparison
+from liftlab.core.integration.analysis.comparison import Estimate, Levels, Truth
 from liftlab.core.integration.answer import Method
 from liftlab.core.integration.api import relax, require_density
-from liftlab.core.integration.comparison import Estimate, Levels, Truth
-from liftlab.core.integration.graph import find_loop
+from liftlab.core.integration.formula.primal_graph import find_loop
 from liftlab.core.integration.marginals import Marginal
-from liftlab.core.integration.numeric import Floats
 from liftlab.core.integration.recoin.options import Options
 from liftlab.core.integration.recoin.relax import Cut, kept_graph
 from liftlab.core.integration.recoin.story import Models, copy_names, literals, models, thetas

@@ -7,8 +7,9 @@ from liftlab.core.errors import InputError, LimitError
 from liftlab.core.files import Source
 from liftlab.core.integration.api import require_density, require_support
 from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.curves import exact_marginal
 from liftlab.core.integration.exact.solver import Exact
-from liftlab.core.integration.exact.story import Formula, Story, story, written
+from liftlab.core.integration.exact.story import Story, Written, story, written
 from liftlab.core.integration.generate import Reduction, count_subsets, parse_numbers, subset_sum
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
@@ -18,7 +19,7 @@ from liftlab.explorer.labs.integration.work.problems import model_of
 @dataclass(frozen=True)
 class Density:
     marginal: Marginal
-    formula: Formula
+    formula: Written
     pieces: int
 
 
@@ -42,7 +43,7 @@ def densities(source: Source, names: tuple[str, ...]) -> dict[str, Density]:
     for name in names:
         (function, total), is_boolean = exact.marginal(name), name in model.booleans
         formula = written(function, 1 / total, name, is_boolean)
-        found[name] = Density(Marginal.of_exact(function, total, is_boolean), formula, function.count)
+        found[name] = Density(exact_marginal(function, total, is_boolean), formula, function.count)
     return found
 
 

@@ -3,20 +3,21 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.files import Source
-from liftlab.core.graphs.graph import Floats, Graph
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.layout import layout
+from liftlab.core.integration.analysis.hardness import Hardness, hardness
+from liftlab.core.integration.analysis.region import Region, behind, region
 from liftlab.core.integration.answer import Clause, Integral, Method
 from liftlab.core.integration.api import integrate
-from liftlab.core.integration.checks import conflicting
 from liftlab.core.integration.formats.reading import format_of, read_problem
 from liftlab.core.integration.formats.writing import Format, write_problem
-from liftlab.core.integration.model import Factor, Model, compile_problem
-from liftlab.core.integration.problem import Problem, Role
+from liftlab.core.integration.formula.checks import conflicting
+from liftlab.core.integration.formula.model import Factor, Model, compile_problem
+from liftlab.core.integration.formula.problem import Problem, Role
 from liftlab.core.integration.recoin.options import Options
-from liftlab.core.integration.region import Region, behind, region
-from liftlab.core.integration.structure import Structure, structure
 from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
 
 SAMPLES = 200_000
@@ -94,8 +95,8 @@ def plane(source: Source, x: str, y: str) -> Region:
     return region(model_of(source), x, y)
 
 
-def hardness(source: Source) -> Structure:
-    return structure(model_of(source).neighbours)
+def hardness_of(source: Source) -> Hardness:
+    return hardness(model_of(source).neighbours)
 
 
 def editable(file: Source) -> str:

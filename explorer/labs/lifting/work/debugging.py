@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from liftlab.core.base.partition import representatives
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
-from liftlab.core.lifting.debugger import Diagnosis, Regrouping, diagnose, regroup, telling_pair, why_apart
-from liftlab.core.lifting.folding import Partition, refined_partition
+from liftlab.core.lifting.debugger import Diagnosis, Regrouping, diagnose, regroup, telling_columns, why_apart
+from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.partition_files import partition_rows, read_partition
-from liftlab.core.lifting.program import Size
-from liftlab.core.symmetry.partition import representatives
+from liftlab.core.lp.program import Size
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
 from liftlab.explorer.tables import csv_text
@@ -131,7 +131,7 @@ def _rings(drawn: Sketch, tuples: list[list[int]]) -> Look:
 def why(spec: ModelSpec, level: int, first: str, second: str) -> Why:
     ground = grounded(spec, level)
     partition, names = refined_partition(ground.program), ground.program.column_names
-    one, other = telling_pair(ground, partition, *(ground.column(name) for name in (first, second) if name))
+    one, other = telling_columns(ground, partition, *(ground.column(name) for name in (first, second) if name))
     found = why_apart(ground, one, other)
     reasons = found.reasons[: LINKS - 1] + found.reasons[LINKS - 1 :][-1:]
     texts = [reason.text for reason in reasons]

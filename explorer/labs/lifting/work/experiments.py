@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from liftlab.core.graphs.graph import Ints
-from liftlab.core.lifting import figures
+from liftlab.core.base.arrays import Ints
+from liftlab.core.lifting.explain import figures
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, drawing
 from liftlab.explorer.labs.lifting.work.solving import summary

@@ -2,12 +2,12 @@
 
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
-from liftlab.core.lifting.lp_files import write_mps
+from liftlab.core.lifting.explain.export import whole_partition, whole_program
 from liftlab.core.lifting.partition_files import partition_rows
-from liftlab.core.lifting.regions import ground_size
-from liftlab.core.lifting.result import Level, Method
-from liftlab.core.lifting.whole import whole_partition, whole_program
-from liftlab.core.models.mln_syntax import parse_network
+from liftlab.core.lifting.relaxations.regions import ground_size
+from liftlab.core.lifting.result import Level, PartitionMethod
+from liftlab.core.lp.files import write_mps
+from liftlab.core.models.markov_logic.syntax import parse_network
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load
 from liftlab.explorer.labs.lifting.work.solving import lifting, solution_rows
 from liftlab.explorer.tables import csv_text
@@ -25,16 +25,16 @@ def ground_entries(spec: ModelSpec, level: Level) -> int:
     return ground_size(problem, level if isinstance(level, int) else 0).entries
 
 
-def mps(spec: ModelSpec, level: Level, method: Method | None) -> str:
+def mps(spec: ModelSpec, level: Level, method: PartitionMethod | None) -> str:
     return write_mps(whole_program(load(spec), level, method))
 
 
-def partition_csv(spec: ModelSpec, level: Level, method: Method) -> str:
+def partition_csv(spec: ModelSpec, level: Level, method: PartitionMethod) -> str:
     ground = grounded(spec, level if isinstance(level, int) else 0)
     return csv_text(partition_rows(ground, whole_partition(ground, level, method)))
 
 
-def solution_csv(spec: ModelSpec, level: Level, method: Method, whole: bool) -> str:
+def solution_csv(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> str:
     found = lifting(spec, level, method, whole)
     header, *rows = solution_rows(load(spec), found)
     numbers = (found.classes + 1).tolist()

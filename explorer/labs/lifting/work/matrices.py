@@ -8,14 +8,14 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Floats, Ints
-from liftlab.core.lifting.folding import Partition, fold, indicator
-from liftlab.core.lifting.locality import Entry, Locality, entry_at, locality
-from liftlab.core.lifting.notation import between, constraint, lifted_name
-from liftlab.core.lifting.program import LinearProgram
-from liftlab.core.lifting.result import Method
-from liftlab.core.symmetry.partition import representatives
+from liftlab.core.lifting.explain.locality import Entry, Locality, entry_at, locality
+from liftlab.core.lifting.folding.fold import Partition, fold, indicator
+from liftlab.core.lifting.result import PartitionMethod
+from liftlab.core.lp.notation import between, constraint, lifted_name
+from liftlab.core.lp.program import LinearProgram
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
 
@@ -64,13 +64,13 @@ class Variable:
 
 
 @lru_cache(maxsize=1)
-def folded(spec: ModelSpec, level: int, method: Method) -> tuple[Partition, LinearProgram]:
+def folded(spec: ModelSpec, level: int, method: PartitionMethod) -> tuple[Partition, LinearProgram]:
     ground = grounded(spec, level)
     partition = ground.partition(method)
     return partition, fold(ground.program, partition)
 
 
-def folding(spec: ModelSpec, level: int, method: Method) -> Folding:
+def folding(spec: ModelSpec, level: int, method: PartitionMethod) -> Folding:
     program, (partition, lifted) = grounded(spec, level).program, folded(spec, level, method)
     height, width = lifted.matrix.shape
     rows, columns = (np.argsort(classes, kind="stable") for classes in (partition.rows, partition.columns))
@@ -118,7 +118,7 @@ def _picture(matrix: csr_array, rows: _Side, columns: _Side) -> Picture:
     return Picture(cells, matrix.shape, *classes, rows.shown_names(), columns.shown_names())
 
 
-def variable(spec: ModelSpec, level: int, method: Method, index: int) -> Variable:
+def variable(spec: ModelSpec, level: int, method: PartitionMethod, index: int) -> Variable:
     ground, (partition, lifted) = grounded(spec, level), folded(spec, level, method)
     index = index if index < lifted.size.variables else 0
     members = np.flatnonzero(partition.columns == index)

@@ -6,11 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Floats
-from liftlab.core.lifting.decoding import decode
-from liftlab.core.lifting.messages import Algorithm, Marginals, pass_messages
-from liftlab.core.lifting.result import Method
+from liftlab.core.lifting.messages.passing import Algorithm, Marginals, pass_messages
+from liftlab.core.lifting.relaxations.decoding import decode_assignment
+from liftlab.core.lifting.result import PartitionMethod
 from liftlab.core.models.model import FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
@@ -52,7 +52,12 @@ class Passed:
 
 
 def passed(
-    spec: ModelSpec, algorithm: Algorithm, method: Method, iterations: int, damping: float | None, ground_too: bool
+    spec: ModelSpec,
+    algorithm: Algorithm,
+    method: PartitionMethod,
+    iterations: int,
+    damping: float | None,
+    ground_too: bool,
 ) -> Passed:
     model, drawn = load(spec), sketch(spec)
     if not isinstance(model, FactorGraph):
@@ -66,7 +71,7 @@ def passed(
     played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
     beliefs = [*lifted.history[played], lifted.class_beliefs]
     looks = [Look(classes=classes, values=dials(model, each[classes], drawn.nodes)) for each in beliefs]
-    score = model.score(decode(model, math.inf if lifted.bound is None else lifted.bound, lifted.beliefs))
+    score = model.score(decode_assignment(model, math.inf if lifted.bound is None else lifted.bound, lifted.beliefs))
     return Passed(
         _run(lifted),
         _run(ground) if ground else None,

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from liftlab.core.base.wording import counted
 from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.graphs.wording import counted
-from liftlab.core.lifting import graph_programs
 from liftlab.core.lifting.annotated import Annotated, annotate
-from liftlab.core.lifting.api import read_model
-from liftlab.core.lifting.exact import elimination_order
-from liftlab.core.lifting.linear import PROGRAM_METHODS
-from liftlab.core.lifting.partitions import message_methods, methods_for
-from liftlab.core.lifting.regions import ground_size
-from liftlab.core.lifting.result import Level, Method
+from liftlab.core.lifting.explain import graph_programs
+from liftlab.core.lifting.folding.solving import PROGRAM_METHODS
+from liftlab.core.lifting.reading import read_model
+from liftlab.core.lifting.relaxations.exact import affordable_order
+from liftlab.core.lifting.relaxations.regions import ground_size
+from liftlab.core.lifting.relaxations.valid_classes import message_methods, methods_for
+from liftlab.core.lifting.result import Level, PartitionMethod
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
@@ -44,14 +44,14 @@ class Outline:
     is_model: bool
     has_cycles: bool
     has_tuples: bool
-    methods: dict[str, tuple[Method, ...]]
+    methods: dict[str, tuple[PartitionMethod, ...]]
     """The valid partitions at "0", at "1" and above, at "cycle", at "exact", and for "messages"."""
     quick: tuple[Level, ...]
     """The levels at which even the ground problem is likely to take less than a second."""
     highest: int = 0
     """The level whose sets hold all the variables."""
 
-    def methods_at(self, level: Level | str) -> tuple[Method, ...]:
+    def methods_at(self, level: Level | str) -> tuple[PartitionMethod, ...]:
         return self.methods[str(min(level, 1) if isinstance(level, int) else level) if self.is_model else "0"]
 
 
@@ -102,6 +102,6 @@ def _quick_levels(model: FactorGraph) -> tuple[Level, ...]:
     quick: list[Level] = [level for level in range(6) if ground_size(model, level).entries <= QUICK_ENTRIES]
     if model.is_binary_pairwise and len(model) <= 200 and model.factor_count <= 400:
         quick += [1, "cycle"]
-    if len(model) <= 30 or (model.factor_count <= 2_000 and elimination_order(model, 1_000_000)):
+    if len(model) <= 30 or (model.factor_count <= 2_000 and affordable_order(model, 1_000_000)):
         quick.append("exact")
     return tuple(quick)

@@ -8,9 +8,10 @@ from typing import TypedDict
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.lifting.annotated import Annotated
-from liftlab.core.lifting.labels import ABSENT
+from liftlab.core.lifting.classes.labels import ABSENT
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load

@@ -10,12 +10,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Floats, Ints
+from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.api import lift
-from liftlab.core.lifting.program import TOLERANCE, Size, Status
-from liftlab.core.lifting.result import Level, Lifting, Method
-from liftlab.core.models.arrays import Mask
+from liftlab.core.lifting.result import Level, Lifting, PartitionMethod
+from liftlab.core.lp.program import TOLERANCE, Size, Status
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
@@ -93,7 +92,7 @@ def timed_warm(run: Callable[[], T]) -> T:
 
 
 @lru_cache(maxsize=1)
-def lifting(spec: ModelSpec, level: Level, method: Method | None, whole: bool) -> Lifting:
+def lifting(spec: ModelSpec, level: Level, method: PartitionMethod | None, whole: bool) -> Lifting:
     return timed_warm(partial(lift, load(spec), level=level, ground=method is None, partition=method, whole=whole))
 
 
@@ -123,7 +122,7 @@ def ground_answer(spec: ModelSpec, level: Level, whole: bool) -> Answer:
     return summary(lifting(spec, level, None, whole))
 
 
-def solved(spec: ModelSpec, level: Level, method: Method, whole: bool) -> Solved:
+def solved(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Solved:
     problem, found, drawn = load(spec), lifting(spec, level, method, whole), sketch(spec)
     header, *rows = solution_rows(problem, found, LISTED)
     decoded, edge_labels = list[str](), list[str]()

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Graph, Ints, numerals
-from liftlab.core.graphs.wording import listed, rounded
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import History, largest_classes
+from liftlab.core.base.wording import rounded
+from liftlab.core.graphs.graph import Graph, numerals
+from liftlab.core.graphs.wording import listed
 from liftlab.core.symmetry.hierarchy import hierarchy
-from liftlab.core.symmetry.partition import History, largest_classes
 from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.weisfeiler_leman import largest_k
 from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, load

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import LimitError
-from liftlab.core.graphs.graph import Floats, Graph, Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import tuple_name
 from liftlab.core.symmetry import fractional
 from liftlab.core.symmetry.refinement import refine_together
-from liftlab.core.symmetry.sherali_adams import Level, check_transfer
+from liftlab.core.symmetry.sherali_adams import MapConstraints, check_transfer
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.graph_input.work import GraphSpec, load
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
@@ -45,7 +46,7 @@ class Commuting:
 class Solved:
     rows: Ordering
     columns: Ordering
-    solution: fractional.Solution
+    solution: fractional.FractionalMap
     x: Floats | None
     sent: tuple[int, int] | None = None
 
@@ -54,7 +55,7 @@ class Solved:
 class Checked:
     picture: Picture
     colours: Ints
-    levels: tuple[Level, ...]
+    levels: tuple[MapConstraints, ...]
     obstacle: tuple[str, str] | None
     obstacle_nodes: tuple[tuple[int, ...], tuple[int, ...]] | None
 
@@ -90,7 +91,7 @@ def iso_lp(first: GraphSpec, second: GraphSpec) -> Solved:
     return Solved(rows, columns, solution, _ordered(solution, rows, columns))
 
 
-def _ordered(solution: fractional.Solution, rows: Ordering, columns: Ordering) -> Floats | None:
+def _ordered(solution: fractional.FractionalMap, rows: Ordering, columns: Ordering) -> Floats | None:
     return None if solution.matrix is None else solution.matrix[np.ix_(rows.nodes, columns.nodes)]
 
 

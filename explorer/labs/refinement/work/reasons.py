@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from liftlab.core.base.arrays import Ints
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.formats.rows import words
-from liftlab.core.graphs.graph import Graph, Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import listed, tuple_name
 from liftlab.core.symmetry.reasons import Reason, splits, telling_pair, why_apart
 from liftlab.explorer.labs.graph_input.work import GraphSpec

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.base.arrays import Ints
 from liftlab.core.symmetry.api import refine
 from liftlab.core.symmetry.refinement import Refinement
 from liftlab.explorer.labs.graph_input.work import DRAWN_NODES, Drawing, GraphSpec, draw, drawing, load, outline

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.base.arrays import Ints
+from liftlab.core.base.partition import largest_classes
 from liftlab.core.graphs.wording import tuple_name
-from liftlab.core.symmetry.partition import largest_classes
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
 

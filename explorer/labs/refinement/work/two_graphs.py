@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from liftlab.core.graphs.graph import Ints
+from liftlab.core.base.arrays import Ints
 from liftlab.core.symmetry.hierarchy import Separation, separation
 from liftlab.core.symmetry.refinement import first_imbalance, node_history, nodes_first, refine_together
 from liftlab.explorer.labs.graph_input.work import GraphSpec, load

@@ -1,0 +1,1 @@
+"""Which variables, factors and tuples of a model are alike."""

@@ -1,0 +1,1 @@
+"""The MAP relaxations of a model, built and solved over classes."""

@@ -1,0 +1,52 @@
+"""Rows of a linear program in mathematical notation."""
+
+import math
+import re
+from collections.abc import Callable, Mapping
+
+from liftlab.core.lp.program import LinearProgram
+
+_TERMS_SHOWN = 12
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def lifted_name(column: int) -> str:
+    """The paper's name for a lifted variable, counting from 1."""
+    return f"r{column + 1}".translate(_SUBSCRIPTS)
+
+
+def find_name(name: str, numbers: Mapping[str, int]) -> int | None:
+    """A name's number. μ may be spelt mu, and a comma may have a space after it."""
+    spellings = name, re.sub(r"^(mu|µ)\[", "μ[", re.sub(r",\s+", ",", name))
+    return next((numbers[word] for word in spellings if word in numbers), None)
+
+
+def figure(value: float) -> str:
+    return f"{value + 0.0:.10g}".replace("-", "−").replace("inf", "∞")
+
+
+def between(lower: float, middle: str, upper: float) -> str:
+    if lower == upper:
+        return f"{middle} = {figure(upper)}"
+    if math.isinf(upper):
+        return f"{middle} is free" if math.isinf(lower) else f"{middle} ≥ {figure(lower)}"
+    return f"{middle} ≤ {figure(upper)}" if math.isinf(lower) else f"{figure(lower)} ≤ {middle} ≤ {figure(upper)}"
+
+
+def constraint(program: LinearProgram, row: int, name: Callable[[int], str] | None = None) -> str:
+    """A row such as "μ[a] + μ[b] − μ[a,b] ≤ 1". A lower bound with no positive side is turned round."""
+    name = name or program.column_names.__getitem__
+    span = slice(program.matrix.indptr[row], program.matrix.indptr[row + 1])
+    values, lower, upper = program.matrix.data[span], program.row_lower[row], program.row_upper[row]
+    if lower < 0 and math.isinf(upper):
+        values, lower, upper = -values, -upper, -lower
+    terms = sorted(
+        zip(program.matrix.indices[span].tolist(), values.tolist(), strict=True), key=lambda t: (t[1] < 0, t)
+    )
+    words = [
+        f"{'−' if value < 0 else '+'} {'' if abs(value) == 1 else figure(abs(value)) + ' '}{name(column)}"
+        for column, value in terms[:_TERMS_SHOWN]
+    ]
+    if len(terms) > _TERMS_SHOWN:
+        words.append(f"+ … ({len(terms) - _TERMS_SHOWN:,} more)")
+    return between(lower, " ".join(words).removeprefix("+ ") or "0", upper)

@@ -1,0 +1,1 @@
+"""Markov logic networks: their syntax, and their grounding to a factor graph."""
