@@ -1,13 +1,13 @@
 """The built-in models on a graph: Ising, and Smokers in two forms."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import product
 
 import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.read import GraphLike, as_graph
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.model import LARGEST_WEIGHT, UNOBSERVED, FactorGraph, assemble
@@ -17,17 +17,52 @@ _BOTH = np.outer(_TRUE, _TRUE)
 _SPIN = np.array([-1.0, 1.0])
 
 
-def ising(graph: Graph, coupling: float = 1.0, field: float = 0.0) -> FactorGraph:
-    """The score Σ coupling · weight(i, j) · xi · xj + Σ field · xi, where the states 0 and 1 are x = −1 and x = 1."""
+def ising(graph: GraphLike, coupling: float = 1.0, field: float = 0.0) -> FactorGraph:
+    """The Ising model on a graph.
+
+    The score is Σ coupling · weight(i, j) · xi · xj + Σ field · xi, where the states 0 and 1 are x = −1 and x = 1.
+
+    Parameters
+    ----------
+    graph : graph
+        Anything that `as_graph` takes. Each node is a variable, and an edge with no weight has the weight 1.
+    coupling : float
+        Above 0 neighbours prefer to agree, and below 0 to differ.
+    field : float
+        Above 0 each node prefers x = 1.
+
+    Returns
+    -------
+    FactorGraph
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from liftlab.core import ising, lift
+    >>> frustrated = ising(nx.cycle_graph(3), coupling=-1)
+    >>> lift(frustrated).objective, lift(frustrated, level=1).objective
+    (3.0, 1.0)
+    """
+    graph = as_graph(graph)
     GROUNDINGS.check(graph.m, "This Ising model")
     strengths, table_of = np.unique(graph.weights * coupling, return_inverse=True)
     _check_weights(np.append(strengths, [coupling, field]))
     pairs = Factors(graph.edges, np.multiply.outer(strengths, np.outer(_SPIN, _SPIN)), table_of)
-    return assemble(graph.names, np.full(graph.n, 2), [pairs, _each(field * _SPIN, np.arange(graph.n))])
+    model = assemble(graph.names, np.full(graph.n, 2), [pairs, _each(field * _SPIN, np.arange(graph.n))])
+    return replace(model, reading=_on_graph("Ising model", graph.reading))
 
 
 @dataclass(frozen=True)
 class SmokersWeights:
+    """The weights of the Smokers model's formulas. The first three are on single atoms.
+
+    Examples
+    --------
+    >>> from liftlab.core import SmokersWeights
+    >>> SmokersWeights(influence=2.0).causes
+    1.5
+    """
+
     smokes: float = -2.5
     cancer: float = -0.5
     friends: float = -0.7
@@ -40,13 +75,36 @@ class SmokersWeights:
 
 
 def smokers(
-    graph: Graph, weights: SmokersWeights | None = None, *, evidence: bool = True, three_atom: bool = False
+    graph: GraphLike, weights: SmokersWeights | None = None, *, evidence: bool = True, three_atom: bool = False
 ) -> FactorGraph:
-    """Smokers among the graph's nodes. The atoms are each Smokes(x), then each Cancer(x), then each Friends(x,y).
+    """Friends and Smokers among the nodes of a graph.
 
-    With `evidence`, Friends is true along the edges. The pairwise form of Mladenov and Kersting leaves the other
-    friendships open, and the three-atom form takes them to be false, as Alchemy does.
+    The atoms are each Smokes(x), then each Cancer(x), then each Friends(x,y), with x = y included.
+
+    Parameters
+    ----------
+    graph : graph
+        Anything that `as_graph` takes. Its nodes are the people.
+    weights : SmokersWeights, optional
+        The weights of the formulas.
+    evidence : bool
+        Whether Friends is observed to be true along the edges.
+    three_atom : bool
+        By default the model is the pairwise one of Mladenov and Kersting, "Lifted Inference via k-Locality",
+        which leaves the other friendships open. The three-atom form has the formula
+        Friends(x,y) ⇒ (Smokes(x) ⇔ Smokes(y)), and takes the other friendships to be false, as Alchemy does.
+
+    Returns
+    -------
+    FactorGraph
+
+    Examples
+    --------
+    >>> from liftlab.core import lift, named_graph, smokers
+    >>> lift(smokers(named_graph("mckay"))).ground.variables
+    208
     """
+    graph = as_graph(graph)
     weights, n = weights or SmokersWeights(), graph.n
     GROUNDINGS.check(2 * n * n, f"Smokers among {n:,} people", "Use a smaller graph.")
     _check_weights(np.array(astuple(weights)))
@@ -68,7 +126,12 @@ def smokers(
         observed[friends[tails * n + heads]] = 1
     names = [f"{predicate}({person})" for predicate in ("Smokes", "Cancer") for person in graph.names]
     names += [f"Friends({one},{other})" for one, other in product(graph.names, repeat=2)]
-    return assemble(names, np.full(len(names), 2), parts, observed)
+    model = assemble(names, np.full(len(names), 2), parts, observed)
+    return replace(model, reading=_on_graph("Friends and Smokers", graph.reading))
+
+
+def _on_graph(model: str, reading: str) -> str:
+    return f"{model} on a graph: {reading}" if reading else f"{model} on a graph"
 
 
 def _each(table: Floats, *variables: Ints) -> Factors:

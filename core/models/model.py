@@ -1,14 +1,17 @@
 """The factor graph. All tables hold natural logarithms, with -inf for a forbidden state."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints, tidy_sum
 from liftlab.core.base.partition import class_numbers, representatives
+from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.limits import TABLE_ENTRIES
 from liftlab.core.models.factors import Factors, normalise
@@ -35,6 +38,13 @@ class FactorGraph:
     constant: float = 0.0
     reading: str = ""
     """One line on what the input was taken for."""
+    state_names: tuple[tuple[str, ...], ...] = ()
+    """What each variable's states are called, where the file says."""
+
+    def __repr__(self) -> str:
+        observed = int((self.evidence != UNOBSERVED).sum())
+        variables = counted(len(self), "variable") + (f" ({observed:,} observed)" if observed else "")
+        return f"<FactorGraph: {variables}, {counted(self.factor_count, 'factor')}>"
 
     def __len__(self) -> int:
         return len(self.names)
@@ -69,18 +79,61 @@ class FactorGraph:
         entries = (group.tables[(group.table_of, *assignment[group.scopes].T)] for group in self.factors)
         return tidy_sum(np.concatenate([[self.constant], self.fields[np.arange(len(self)), assignment], *entries]))
 
-    def observe(self, observations: Mapping[str, int]) -> "FactorGraph":
-        """The same model with more evidence, given by variable name."""
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: variable for variable, name in enumerate(self.names)}
+
+    def variable(self, name: object) -> int:
+        """The number of a variable, from its name or the caller's node. An atom may have spaces, as in `R(A, B)`."""
+        for spelling in (str(name), repr(name), compact_atom(str(name))):
+            if spelling in self._numbers:
+                return self._numbers[spelling]
+        raise InputError(f"the model has no variable {str(name)[:80]}; its names are like {self.names[0]}")
+
+    def observe(self, observations: Mapping[Any, object]) -> "FactorGraph":
+        """The same model with more evidence.
+
+        Parameters
+        ----------
+        observations : dict
+            For each variable (its name, or the graph's own node) its state: a number from 0, a bool, or the state's
+            name where the file gave one.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> from liftlab.core import ising
+        >>> ising(nx.path_graph(3)).observe({0: True, "2": 0})
+        <FactorGraph: 3 variables (2 observed), 2 factors>
+        """
         evidence = self.evidence.copy()
-        index = {name: variable for variable, name in enumerate(self.names)} if observations else {}
         for name, state in observations.items():
-            if name not in index or not 0 <= state < self.states[index[name]]:
-                raise InputError(f"the model has no variable {name} with a state {state}")
-            evidence[index[name]] = state
+            variable = self.variable(name)
+            evidence[variable] = self._state(variable, state)
         return replace(self, evidence=evidence)
+
+    def _state(self, variable: int, given: object) -> int:
+        count = int(self.states[variable])
+        words = self.state_names[variable] if self.state_names else ()
+        if isinstance(given, str) and given in words:
+            return words.index(given)
+        if isinstance(given, bool | np.bool_) and words:
+            # A file may list "yes" before "no", so a bool goes by the state's name.
+            meant = ("true", "yes", "t", "1") if given else ("false", "no", "f", "0")
+            if matching := [state for state, word in enumerate(words) if word.lower() in meant]:
+                return matching[0]
+        elif isinstance(given, int | float | np.number | np.bool_) and given in range(count):
+            return int(given)
+        choices = ", ".join(words) if words else f"numbered from 0 to {count - 1}"
+        raise InputError(f"{self.names[variable]} has no state {str(given)[:40]}: its states are {choices}")
 
     def without_evidence(self) -> "FactorGraph":
         return replace(self, evidence=np.full(len(self), UNOBSERVED))
+
+
+def compact_atom(name: str) -> str:
+    """An atom as its variable is named: with no spaces, except inside quotes."""
+    return re.sub(r'("[^"]*")|\s+', lambda match: match[1] or "", name)
 
 
 def assemble(
