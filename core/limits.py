@@ -54,6 +54,7 @@ TREEWIDTH = Limit("treewidth", 100, "variables joined in one step of an exact in
 EXACT_WORK = Limit("exact-work", 20_000_000, "steps of about a microsecond, before auto turns to an estimate")
 CELLS = Limit("cells", 2_000, "cells on one variable in ReCoIn")
 SAMPLES = Limit("samples", 100_000_000, "random points")
+SAMPLING_WORK = Limit("sampling-work", 2_000_000_000, "steps of a few nanoseconds, to narrow an interval")
 SUBSET_NUMBERS = Limit("subset-numbers", 12, "numbers in a subset-sum demonstration")
 DRAWN_VARIABLES = Limit("drawn-variables", 1_000, "variables in a picture of a primal graph")
 LESSON_BYTES = Limit("lesson-bytes", 500_000, "characters in a lesson")

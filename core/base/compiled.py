@@ -3,19 +3,18 @@
 Numba takes about a second to load and several to compile, which a small job should never wait for.
 """
 
-import sys
 from collections.abc import Callable
-from functools import cache
-from pathlib import Path
-from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-SMALL = 20_000
-"""About how many steps of an inner loop plain Python takes in a tenth of a second."""
+PLAIN_STEPS = 100_000
+"""About how many steps of an inner loop plain Python takes in the time that Numba takes to load."""
 
 
 class Kernel(Generic[P, R]):
@@ -24,41 +23,29 @@ class Kernel(Generic[P, R]):
     `kernel.for_size(steps)(*arguments)` runs it. Integers wrap around silently in both forms.
     """
 
-    defers: ClassVar[bool] = False
-    """Set where another process is filling Numba's cache: until then, plain Python beats waiting for the compiler."""
-
     def __init__(self, function: Callable[P, R], *helpers: Callable[..., object], allocates: bool = True) -> None:
         self._function, self._helpers, self._allocates = function, helpers, allocates
-        self._compiled: Callable[P, R] | None = None
-        self._steps = 0
+        self._work = 0
 
     def for_size(self, steps: int) -> Callable[P, R]:
-        """The form that answers a job of this many steps soonest. Many small jobs add up to a large one."""
-        self._steps += steps
-        loading = 0 if "numba" in sys.modules else 3 * SMALL
-        small = steps <= SMALL + loading and self._steps <= 10 * SMALL and not self._compiled
-        return self.plain if small or (self.defers and steps <= 50 * SMALL and not self._is_cached()) else self.compiled
-
-    def _is_cached(self) -> bool:
-        lazy: Any = self.compiled
-        code = self._function.__code__
-        return bool(lazy.signatures) or any(
-            Path(lazy.stats.cache_path).glob(f"*.{code.co_name}-{code.co_firstlineno}.*")
-        )
+        """Plain Python until the work passes one threshold, whether in one job or in a loop over many."""
+        self._work += steps
+        return self.plain if self._work <= PLAIN_STEPS else self.compiled
 
     @property
     def plain(self) -> Callable[P, R]:
         return np.errstate(over="ignore")(self._function)
 
-    @property
+    @cached_property
     def compiled(self) -> Callable[P, R]:
-        if self._compiled is None:
-            import numba
+        import numba
 
-            for helper in self._helpers:
-                _register(helper)
-            self._compiled = numba.njit(cache=True, nogil=True, _nrt=self._allocates)(self._function)
-        return self._compiled
+        for helper in self._helpers:
+            _register(helper)
+        function = numba.njit(nogil=True, _nrt=self._allocates)(self._function)
+        with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
+            function.enable_caching()
+        return cast(Callable[P, R], function)
 
 
 def kernel(*helpers: Callable[..., object], allocates: bool = True) -> Callable[[Callable[P, R]], Kernel[P, R]]:

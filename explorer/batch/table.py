@@ -2,10 +2,12 @@
 
 import csv
 import io
+import shutil
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from liftlab.core.base.cells import unguarded
 from liftlab.core.errors import InputError, LiftlabError
@@ -43,9 +45,7 @@ def fill(path: Path, tasks: Sequence[Task], runner: Callable[[], AbstractContext
     resumed, failures = len(rows), []
 
     def rewrite() -> None:
-        draft = path.with_name(f"{path.name}.part")
-        draft.write_text(csv_text([header, *(rows[key] for key in by_key if key in rows)]), "utf-8", newline="")
-        draft.replace(path)
+        _replace_text(path, csv_text([header, *(rows[key] for key in by_key if key in rows)]))
 
     try:
         rewrite()
@@ -53,7 +53,8 @@ def fill(path: Path, tasks: Sequence[Task], runner: Callable[[], AbstractContext
             for task, outcome in outcomes(submit, [task for key, task in by_key.items() if key not in rows]):
                 row = rows[task.key] = _row(task, outcome)
                 print(csv_text([row]), end="", file=table, flush=True)
-                failures += [f"{task.case.label}: {outcome.error}"] * bool(outcome.error)
+                if outcome.error:
+                    failures.append(f"{task.case.label}: {outcome.error}")
                 report("Running", f"{len(rows):,} of {len(tasks):,} tasks", len(rows) / len(tasks))
         rewrite()
     except OSError as error:
@@ -65,8 +66,21 @@ def fill(path: Path, tasks: Sequence[Task], runner: Callable[[], AbstractContext
     return Summary(str(path), len(tasks), resumed)
 
 
+def _replace_text(path: Path, text: str) -> None:
+    """All or nothing. A link stays a link, and the file keeps its permissions."""
+    target = path.resolve()
+    with TemporaryDirectory(dir=target.parent, prefix=".liftlab-") as folder:
+        draft = Path(folder, "table")
+        draft.write_text(text, "utf-8", newline="")
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+
+
 def _answered(path: Path, header: Row, tasks: dict[str, Task]) -> dict[str, Row]:
     """The rows without an error. A file that holds anything else is never overwritten."""
+    if path.exists() and not path.is_file():
+        raise InputError("the table must be an ordinary file, since a batch reads it back to resume", str(path))
     if not path.exists() or not (text := read_source(path).text):
         return {}
     csv.field_size_limit(2**31 - 1)

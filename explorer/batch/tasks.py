@@ -2,11 +2,13 @@
 
 import hashlib
 import math
+import os
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations, product
+from pathlib import Path
 from typing import Literal
 
 from liftlab.core.errors import InputError
@@ -57,18 +59,25 @@ def plan(kind: str, paths: Sequence[str], settings: Sequence[str], pairing: Pair
             raise InputError(f"{kind} has no option {name}; it has {', '.join(KINDS[kind].options)}")
         swept[name] = list(dict.fromkeys([*swept.get(name, ()), *_values(kind, name, text)]))
     repeats = math.prod(map(len, swept.values()))
-    cases = _cases(kind, [read_source(path) for path in dict.fromkeys(paths)], pairing, directed, repeats)
+    cases = _cases(kind, list(dict.fromkeys(map(_read, paths))), pairing, directed, repeats)
     TASKS.check(len(cases) * repeats, "This batch", "Split it.")
     return [
         Task(kind, case, dict(zip(swept, values, strict=True))) for case in cases for values in product(*swept.values())
     ]
 
 
+def _read(path: str) -> Source:
+    """A file under one name however its path is spelt, so that a batch knows its own rows."""
+    whole = Path(os.path.abspath(path))
+    name = whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
+    return replace(read_source(path), name=str(name))
+
+
 def _values(kind: str, name: str, text: str) -> list[object]:
     """A list such as 1,2,4, or numbers from first to last such as 0:1:0.25. Paths and predicates are taken whole."""
     wanted = KINDS[kind].options[name]
     if wanted is Source:
-        return [read_source(text)]
+        return [_read(text)]
     if name == "query":
         return [text]
     try:

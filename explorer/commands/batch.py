@@ -38,12 +38,17 @@ def register(commands: Commands) -> None:
 def _run(options: argparse.Namespace) -> "Summary":
     from liftlab.explorer.batch import runners, table, tasks
 
-    cores = (os.cpu_count() or 1) if options.cores is None else options.cores
+    cores = _usable_cores() if options.cores is None else options.cores
     if cores < 1:
         raise InputError("--cores must be at least 1")
     runner = partial(runners.on_dask, options.scheduler) if options.scheduler else partial(runners.on_cores, cores)
     planned = tasks.plan(options.job, options.files, options.set, options.pairs, options.directed)
     return table.fill(options.out, planned, runner)
+
+
+def _usable_cores() -> int:
+    """Those that this process may run on, which a container or a cluster's scheduler may have narrowed."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _describe(summary: "Summary") -> str:

@@ -79,4 +79,7 @@ def main() -> int:
         return REFUSED
     except BrokenPipeError:
         os._exit(1)  # the reader, such as `head`, has what it wanted; a normal exit would flush and fail again
+    except OSError as error:
+        print(f"liftlab: {error.filename or 'cannot go on'}: {error.strerror or error}", file=sys.stderr, flush=True)
+        os._exit(REFUSED)  # on a full disk, too, a normal exit would flush and fail again
     return 0

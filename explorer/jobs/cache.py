@@ -2,55 +2,43 @@
 
 import threading
 import time
-from collections import OrderedDict
-from typing import NamedTuple
+from collections.abc import Callable
+
+from cachetools import TTLCache
 
 from liftlab.core.limits import CACHE_MEGABYTES
 
 KEEP_SECONDS = 600
 
 
-class _Entry(NamedTuple):
-    value: object
-    size: int
-    used: float
-
-
 class Cache:
-    """Drops the entry that was used longest ago. Keys are digests of whole inputs, or secrets: none can be guessed."""
+    """A `TTLCache` for many threads. Keys are digests of whole inputs, or secrets: none can be guessed."""
 
-    def __init__(self) -> None:
-        self._entries: OrderedDict[str, _Entry] = OrderedDict()
-        self._lock = threading.RLock()
-        self.size = 0
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._entries: TTLCache[str, tuple[object, int]] = TTLCache(
+            CACHE_MEGABYTES.value << 20, KEEP_SECONDS, clock, getsizeof=lambda entry: entry[1]
+        )
+        self._lock = threading.Lock()
 
     def get(self, key: str) -> object | None:
         with self._lock:
             if entry := self._entries.get(key):
-                self.put(key, entry.value, entry.size)
-                return entry.value
+                self._entries[key] = entry  # its age counts from its last use
+                return entry[0]
             return None
 
     def put(self, key: str, value: object, size: int) -> None:
         with self._lock:
-            self.discard(key)
-            if size <= CACHE_MEGABYTES.value << 20:
-                self._entries[key] = _Entry(value, size, time.monotonic())
-                self.size += size
-            self.trim()
+            if size <= self._entries.maxsize:
+                self._entries[key] = value, size
 
     def discard(self, key: str) -> None:
         with self._lock:
-            if entry := self._entries.pop(key, None):
-                self.size -= entry.size
+            self._entries.pop(key, None)
 
     def trim(self) -> None:
         with self._lock:
-            while self._entries:
-                key, oldest = next(iter(self._entries.items()))
-                if self.size <= CACHE_MEGABYTES.value << 20 and time.monotonic() - oldest.used < KEEP_SECONDS:
-                    break
-                self.discard(key)
+            self._entries.expire()
 
 
 CACHE = Cache()

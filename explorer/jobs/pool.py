@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import sys
+import tempfile
 import threading
 import time
 from collections.abc import Callable
@@ -20,12 +21,15 @@ LONG_SECONDS = 1.0
 """After this a job yields the processor to shorter ones, and its worker is not used again."""
 IDLE_SECONDS = 60.0
 REUSE_MEGABYTES = 600
+LONGEST_SOCKET_FOLDER = 64
+"""A fork server listens on a socket in the temporary folder, and a socket's path has about 100 bytes at most."""
 
 if sys.platform == "win32":
     _CONTEXT = multiprocessing.get_context("spawn")
     _LOW_PRIORITY = psutil.IDLE_PRIORITY_CLASS
 else:
-    _CONTEXT = multiprocessing.get_context("forkserver")
+    _FORKS = len(tempfile.gettempdirb()) <= LONGEST_SOCKET_FOLDER
+    _CONTEXT = multiprocessing.get_context("forkserver") if _FORKS else multiprocessing.get_context("spawn")
     _LOW_PRIORITY = 19
 
 
@@ -90,9 +94,9 @@ class Pool:
         try:
             _CONTEXT.set_forkserver_preload(self._preload)
             return _Worker()
-        except BaseException:
+        except (EOFError, OSError) as error:
             self.give_back(None)
-            raise
+            raise InterruptedJobError(f"No worker process could be started: {error}") from None
 
     def give_back(self, worker: _Worker | None) -> None:
         with self._changed:

@@ -1,8 +1,6 @@
 """Imported once by the process that forks the app's workers, so that no job waits for these imports."""
 
-from liftlab.core.base.compiled import Kernel
 from liftlab.explorer.catalogue import LABS
 
-Kernel.defers = True
 for lab in LABS.values():
     lab.module("work")

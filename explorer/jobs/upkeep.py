@@ -19,9 +19,6 @@ def start() -> None:
 
 
 def _warm_up() -> None:
-    from liftlab.core.base.compiled import Kernel
-
-    Kernel.defers = False
     for lab in LABS.values():
         lab.module("work").warm_up()
 

@@ -1,5 +1,6 @@
 """What runs inside a worker process: take a call, report its progress, send its outcome."""
 
+import errno
 import multiprocessing
 import os
 import pickle
@@ -66,6 +67,8 @@ def attempt(call: Callable[[], object]) -> Outcome:
         return Outcome(error=refusal)
     except MemoryError:
         return Outcome(error=InterruptedJobError("The job ran out of memory. Try a smaller input."))
-    except Exception:
+    except Exception as fault:
+        if isinstance(fault, OSError) and fault.errno == errno.ENOSPC:
+            return Outcome(error=InterruptedJobError("The job stopped because the disk is full."))
         traceback.print_exc()
         return Outcome(error=InterruptedJobError("liftlab failed on this input. The details are in its log."))

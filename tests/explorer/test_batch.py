@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import random
 import signal
 import subprocess
@@ -13,6 +14,7 @@ from distributed import LocalCluster
 
 from liftlab.core import InputError, LimitError
 from liftlab.explorer.batch.tasks import plan
+from liftlab.explorer.commands.batch import _usable_cores
 from tests.processes import COMMAND, eventually, family, is_gone, liftlab
 
 
@@ -105,6 +107,48 @@ def test_another_file_is_never_overwritten(folder):
         before = (folder / name).read_bytes()
         done = liftlab("batch", "refine", "triangle.edges", "--out", name)
         assert (done.returncode, "another --out" in done.stderr, (folder / name).read_bytes()) == (2, True, before)
+
+
+def test_it_resumes_however_a_path_is_spelt(folder):
+    (folder / "sub").mkdir()
+    (folder / "red.txt").write_text("a red\n")
+    batch("refine", "./triangle.edges", "--set", "colors=red.txt")
+    assert (
+        batch("refine", "sub/../triangle.edges", folder / "triangle.edges", "--set", "colors=./red.txt")["resumed"] == 1
+    )
+    assert [(row["input"], row["node_classes"]) for row in rows()] == [("triangle.edges", "2")]
+
+
+def test_only_the_table_is_written_and_a_link_to_it_stays(folder):
+    (folder / "out.csv.part").write_text("mine")
+    (folder / "real.csv").touch(0o600)
+    (folder / "out.csv").symlink_to("real.csv")
+    batch("refine", "triangle.edges")
+    assert ((folder / "out.csv").is_symlink(), (folder / "out.csv.part").read_text()) == (True, "mine")
+    assert (len(rows("real.csv")), (folder / "real.csv").stat().st_mode & 0o777) == (1, 0o600)
+    assert len(list(folder.iterdir())) == 4
+
+
+def test_a_pipe_is_no_table(folder):
+    os.mkfifo(folder / "pipe")
+    done = liftlab("batch", "refine", "triangle.edges", "--out", "pipe")
+    assert (done.returncode, "ordinary file" in done.stderr) == (2, True)
+
+
+def test_a_long_temporary_folder(folder, monkeypatch):
+    (long := folder / ("t" * 120)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(long))
+    assert batch("refine", "triangle.edges")["tasks"] == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs processor affinity")
+def test_it_uses_only_the_cores_that_it_is_allowed():
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(allowed)])
+    try:
+        assert _usable_cores() == 1
+    finally:
+        os.sched_setaffinity(0, allowed)
 
 
 def test_a_refused_task_leaves_the_others_and_is_tried_again():

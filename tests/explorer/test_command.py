@@ -70,3 +70,11 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_it_quietly(tmp_path):
     while select.select([ours], [], [], 0)[0]:
         shown += os.read(ours, 1000)
     assert b"Traceback" not in shown
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line(tmp_path):
+    (tmp_path / "g.edges").write_text("a b\nb c\n")
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([*COMMAND, "refine", "g.edges"], cwd=tmp_path, stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"liftlab: cannot go on: No space left on device\n")

@@ -1,8 +1,5 @@
 import os
 import pickle
-import subprocess
-import sys
-import time
 from functools import partial
 
 import psutil
@@ -102,25 +99,15 @@ def test_closing_ends_busy_workers(pool):
 
 def test_the_cache_is_bounded_in_size_and_age(monkeypatch):
     monkeypatch.setenv("LIFTLAB_LIMIT_CACHE_MEGABYTES", "3")
-    store = cache.Cache()
+    now = [0]
+    store = cache.Cache(lambda: now[0])
     for key in "abc":
         store.put(key, key, 2**20)
     store.get("a")
     store.put("d", "d", 2**20)
     store.put("huge", "huge", 2**22)
     assert [store.get(key) for key in ("a", "b", "c", "d", "huge")] == ["a", None, "c", "d", None]
-    later = time.monotonic() + cache.KEEP_SECONDS + 1
-    monkeypatch.setattr(cache.time, "monotonic", lambda: later)
-    store.trim()
-    assert store.size == 0
-
-
-def test_a_worker_does_not_compile_for_a_job_that_plain_python_answers_sooner(tmp_path):
-    job = """
-import liftlab.explorer.jobs.preload
-from liftlab.core import refine
-from liftlab.core.graphs.gallery import named_graph
-assert refine(named_graph("grid", rows=100, columns=120)).node_classes == 3000
-"""
-    subprocess.run([sys.executable, "-c", job], env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, check=True)
-    assert list(tmp_path.iterdir()) and not list(tmp_path.rglob("*.nbi"))
+    now[0] = cache.KEEP_SECONDS - 1
+    store.get("a")
+    now[0] += 2
+    assert [store.get(key) for key in "ac"] == ["a", None]
