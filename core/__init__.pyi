@@ -1,7 +1,9 @@
+from .errors import AmbiguityError as AmbiguityError
 from .errors import InputError as InputError
 from .errors import LiftlabError as LiftlabError
 from .errors import LimitError as LimitError
 from .files import Source as Source
+from .files import read_source as read_source
 from .graphs.edits import Change as Change
 from .graphs.edits import edited as edited
 from .graphs.gallery import named_graph as named_graph
@@ -15,11 +17,12 @@ from .integration.formats.writing import write_problem as write_problem
 from .lifting.annotated import annotate as annotate
 from .lifting.api import check_partition as check_partition
 from .lifting.api import lift as lift
-from .lifting.api import marginals as marginals
+from .lifting.messages.api import marginals as marginals
 from .lifting.reading import read_model as read_model
 from .models.builders import SmokersWeights as SmokersWeights
 from .models.builders import ising as ising
 from .models.builders import smokers as smokers
+from .models.model import FactorGraph as FactorGraph
 from .progress import listening as listening
 from .symmetry.api import compare as compare
 from .symmetry.api import orbits as orbits
