@@ -37,7 +37,7 @@ class Orbits:
             "nodes": self.graph.n,
             "edges": self.graph.m,
             "node_classes": self.node_classes,
-            "group_order": self.group.order_digits,
+            "group_order": str(self.group.order),
             "partition": self.partition,
         }
 

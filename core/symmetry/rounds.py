@@ -74,7 +74,7 @@ def _mix(value: Hash) -> Hash:
 
 
 def _link_hash(value: Hash, labels: Unsigned, link: int) -> Hash:
-    """What a link adds to a total, from the hash of the class at its other end."""
+    """What a link adds to a total. The class at its other end comes hashed, so no label can make up for a class."""
     return _mix(value + np.uint64(labels[link])) if len(labels) else value
 
 

@@ -71,7 +71,7 @@ def _describe_refinement(result: "Refinement") -> str:
 def _describe_orbits(result: "Orbits") -> str:
     from liftlab.core.base.wording import counted, rounded
 
-    order = rounded(result.group.order_digits)
+    order = rounded(str(result.group_order))
     return _report(
         result.graph, f"{counted(result.node_classes, 'orbit')}, in a group of order {order}.", result.group.orbits
     )

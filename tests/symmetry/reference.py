@@ -1,5 +1,6 @@
 """Plain, slow and obvious versions of the algorithms, straight from their definitions."""
 
+from dataclasses import replace
 from itertools import permutations, product
 
 from hypothesis import strategies as st
@@ -18,6 +19,12 @@ def graphs(draw, max_nodes=7, plain=False):
     weights = [draw(st.sampled_from([1, 1, 1, 2.5])) for _ in edges]
     colours = draw(st.dictionaries(node, st.sampled_from(["red", "blue"]), max_size=2))
     return Graph.of(n, edges, weights, directed=draw(st.booleans()), colours=colours)
+
+
+def shuffled(graph, random):
+    order = random.sample(range(graph.m), graph.m)
+    graph = replace(graph, edges=graph.edges[order], weights=graph.weights[order])
+    return graph.subgraph(random.sample(range(graph.n), graph.n))
 
 
 def links(graph):

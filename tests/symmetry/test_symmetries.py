@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import igraph
 import networkx as nx
@@ -13,13 +12,7 @@ from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.hierarchy import hierarchy, separation
 from liftlab.core.symmetry.quotient import quotient
-from tests.symmetry.reference import blocks, graphs, isomorphisms, links, wl_rounds
-
-
-def shuffled(graph, random):
-    order = random.sample(range(graph.m), graph.m)
-    graph = replace(graph, edges=graph.edges[order], weights=graph.weights[order])
-    return graph.subgraph(random.sample(range(graph.n), graph.n))
+from tests.symmetry.reference import blocks, graphs, isomorphisms, links, shuffled, wl_rounds
 
 
 def union(parts):

@@ -40,7 +40,7 @@ def _statements(view: str, k: int) -> list[str]:
                 f"{_SYMMETRY}.hierarchy import hierarchy",
                 f"ladder = hierarchy(graph, up_to={k})",
                 'print("classes at k = 1, 2, ..., then orbits:", ladder.levels.counts.tolist())',
-                'print("group order:", ladder.group.order_digits, "reached at k =", ladder.reached)',
+                'print("group order:", ladder.group.order, "reached at k =", ladder.reached)',
             ]
         case "quotient":
             arcs = 'print(*quotient(graph, result.nodes.colours).arcs, sep="\\n")  # classes count from 0'

@@ -114,7 +114,7 @@ def ladder(spec: GraphSpec, k: int, centre: str) -> Ladder:
         found.levels.counts.tolist(),
         levels[:, columns],
         [graph.names[node] for node in columns],
-        rounded(found.group.order_digits),
+        rounded(str(found.group.order)),
         found.reached,
         found.highest < largest_k(graph.n),
     )
