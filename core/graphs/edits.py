@@ -44,10 +44,12 @@ def _apply(graph: Graph, change: Change) -> Graph:
         case "add node":
             name = next(str(number) for number in count(graph.n) if str(number) not in graph.numbers)
             positions = None if graph.positions is None else np.vstack([graph.positions, change.at or (0, 0)])
-            return replace(graph, names=(*graph.names, name), positions=positions)
+            return replace(graph, nodes=(*graph.names, name), positions=positions)
         case "add edge":
             weight = 1 if change.weight is None else change.weight
-            return replace(graph, edges=np.vstack([graph.edges, nodes]), weights=np.append(graph.weights, weight))
+            edges, weights = np.vstack([graph.edges, nodes]), np.append(graph.weights, weight)
+            kinds = None if graph.kinds is None else np.append(graph.kinds, "")
+            return replace(graph, edges=edges, weights=weights, kinds=kinds)
         case "delete node":
             if graph.n == 1:
                 raise InputError("a graph needs at least one node")
@@ -57,7 +59,7 @@ def _apply(graph: Graph, change: Change) -> Graph:
                 (graph.edges == nodes[::-1]).all(axis=1) & (not graph.directed)
             )
             edge = np.flatnonzero(joins if change.weight is None else joins & (graph.weights == change.weight))[-1:]
-            return replace(graph, edges=np.delete(graph.edges, edge, axis=0), weights=np.delete(graph.weights, edge))
+            return graph.with_edges(np.delete(np.arange(graph.m), edge))
     colours = dict(graph.colours)
     old = colours.pop(nodes[0], None)
     if change.action == "individualise":

@@ -3,26 +3,30 @@
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from liftlab.core.base.wording import counted, shown
 from liftlab.core.errors import InputError
-from liftlab.core.files import PathLike, Source, read_source
-from liftlab.core.graphs.formats.adjacency import of_sparse, read_matrix_market
-from liftlab.core.graphs.formats.builder import shown
+from liftlab.core.files import PathLike, Source, decode, read_source
+from liftlab.core.graphs.attributed import Attributes, has_attributes, of_attributed
+from liftlab.core.graphs.colours import colours_by_number
+from liftlab.core.graphs.formats.adjacency import read_matrix_market
 from liftlab.core.graphs.formats.edge_list import read_table
 from liftlab.core.graphs.formats.nauty import looks_like_nauty, read_nauty
 from liftlab.core.graphs.formats.nested import read_gml, read_graphml, read_node_link
 from liftlab.core.graphs.formats.numbered import read_dimacs, read_pajek
 from liftlab.core.graphs.formats.rows import lines, rows, separator_of
 from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.plain import of_collection
 
 GraphLike: TypeAlias = Any
-"""A `Graph`, a path, a `Source`, a NetworkX graph, or a SciPy or NumPy adjacency matrix."""
-ColoursLike: TypeAlias = PathLike | Source | Mapping[Any, object]
+"""Anything that `as_graph` takes."""
+ColoursLike: TypeAlias = Any
+"""A path, a `Source`, a mapping from nodes, a sequence, or a matrix of features."""
 Reader: TypeAlias = Callable[[Source, bool], list[Graph]]
 
 _SIGNATURES: dict[Reader, str] = {
@@ -98,50 +102,88 @@ def read_graph(file: PathLike | Source, directed: bool = False, pick: int | None
 
 
 def as_graph(
-    given: GraphLike, directed: bool = False, colours: ColoursLike | None = None, pick: int | None = None
+    given: GraphLike,
+    directed: bool = False,
+    colours: ColoursLike | None = None,
+    pick: int | None = None,
+    *,
+    node_attr: Attributes = None,
+    edge_attr: Attributes = None,
 ) -> Graph:
-    """Any of the things that stand for a graph, as a `Graph`. `colours` replace the colours of the nodes they name."""
-    if isinstance(given, str | os.PathLike | Source):
-        graph = read_graph(given, directed, pick)
-    elif isinstance(given, Graph):
-        graph = given
-    elif hasattr(given, "is_multigraph"):
-        graph = _of_networkx(given)
-    elif hasattr(given, "tocoo") or isinstance(given, np.ndarray):
-        import scipy.sparse
+    """Turn anything that stands for a graph into a `Graph`. Every function that takes a graph starts with this.
 
-        graph = of_sparse(scipy.sparse.coo_array(given) if isinstance(given, np.ndarray) else given, directed)
+    Parameters
+    ----------
+    given : graph
+        A graph of NetworkX, igraph or PyTorch Geometric; a square matrix of SciPy or NumPy; an `edge_index` of shape
+        (2, m); a list of pairs, or of triples with weights; a dict of each node's neighbours; a pandas table of edges;
+        a graph6 string; a path; or a `Source`. A matrix or an `edge_index` is directed unless it is symmetric.
+    directed : bool
+        Read each pair of a list as an arc. In a graph that says it is undirected, each edge becomes two arcs.
+    colours : mapping, sequence, matrix, path or Source, optional
+        Node colours: by node, or one for each node in order, such as the rows of a matrix of features. They replace
+        the graph's own. Colours are compared by value, so 1 and 1.0 are one colour and "1" is another.
+    pick : int, optional
+        Which graph of a file that holds several, from 1.
+    node_attr, edge_attr : str or list of str, optional
+        The attributes that count as structure. The defaults are `color` and `weight`, and for PyTorch Geometric `x`
+        with `edge_weight` and `edge_attr`. An empty list leaves them out.
+
+    Returns
+    -------
+    Graph
+        Its `nodes` are the caller's own, and its `reading` says what the input was taken for.
+
+    Raises
+    ------
+    InputError
+        If the input is no graph. The message says what would fit.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from liftlab.core import as_graph
+    >>> as_graph(nx.karate_club_graph(), node_attr="club").reading
+    'a NetworkX graph; undirected; weighted; 2 node colours'
+    >>> as_graph("IheA@GUAo")
+    <Graph of 10 nodes and 15 edges>
+    >>> list(as_graph([(1, 2), (2, 3)]).to_networkx().edges)
+    [(1, 2), (2, 3)]
+    """
+    if has_attributes(given):
+        graph = of_attributed(given, node_attr, edge_attr)
+    elif node_attr or edge_attr:
+        kinds = "a graph of NetworkX, igraph or PyTorch Geometric"
+        raise InputError(f"node_attr and edge_attr name attributes of {kinds}; for other graphs, give the colours")
     else:
-        raise InputError(f"a graph is a path, a NetworkX graph or an adjacency matrix, not a {type(given).__name__}")
+        graph = _without_attributes(given, directed, pick)
+        if node_attr is not None:
+            graph = replace(graph, colours={})
+        if edge_attr is not None:
+            graph = replace(graph, weights=np.ones(graph.m), kinds=None)
     if colours is not None:
-        graph = replace(graph, colours={**graph.colours, **_colours(colours, graph)})
-    return graph.as_directed() if directed else graph
+        from_file = isinstance(colours, str | os.PathLike | Source)
+        found = _colours(colours, graph) if from_file else colours_by_number(colours, graph)
+        reading = f"{graph.reading or 'a graph'}; {counted(len(set(found.values())), 'node colour')} given"
+        graph = replace(graph, colours={**graph.colours, **found}, reading=reading)
+    if directed and not graph.directed:
+        graph = replace(graph.as_directed(), reading=f"{graph.reading or 'a graph'}; each edge as two arcs")
+    return graph
 
 
-def _of_networkx(graph: Any) -> Graph:
-    numbers = {node: number for number, node in enumerate(graph)}
-    names = [str(node) for node in graph]
-    if len(set(names)) < len(names):
-        names = [repr(node) for node in graph]
-    listed = list(graph.edges(data="weight", default=1))
-    try:
-        weights = np.array([weight for _, _, weight in listed], dtype=np.float64)
-    except (TypeError, ValueError):
-        raise InputError("an edge's weight is not a number") from None
-    colours = {
-        numbers[node]: str(colour)
-        for node, attributes in graph.nodes(data=True)
-        if (colour := attributes.get("color", attributes.get("colour"))) is not None
-    }
-    edges = np.fromiter((numbers[end] for edge in listed for end in edge[:2]), np.int64, 2 * len(listed))
-    return Graph.of(names, edges, weights, directed=graph.is_directed(), colours=colours)
+def _without_attributes(given: GraphLike, directed: bool, pick: int | None) -> Graph:
+    if isinstance(given, Graph):
+        return given
+    if isinstance(given, bytes):
+        given = decode("the graph's text", given)
+    elif isinstance(given, str) and ("\n" in given or looks_like_nauty(given)) and not os.path.exists(given):
+        given = Source("the graph's text", given)
+    if isinstance(given, str | os.PathLike | Source):
+        return read_graph(given, directed, pick)
+    return of_collection(given, directed)
 
 
-def _colours(given: ColoursLike, graph: Graph) -> dict[int, str]:
-    if isinstance(given, Mapping):
-        if strangers := [str(node) for node in given if str(node) not in graph.numbers]:
-            raise InputError(f"the node {shown(strangers[0])} has a colour but is not in the graph")
-        return {graph.numbers[str(node)]: str(colour) for node, colour in given.items()}
+def _colours(given: PathLike | Source, graph: Graph) -> dict[int, str]:
     source = _composed(given)
     colours: dict[int, str] = {}
     for line, (name, *colour) in rows(source, separator_of(source)):

@@ -1,6 +1,7 @@
 """Graphs in words, the same on the command line and in the app."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
@@ -16,6 +17,14 @@ def tuple_name(graph: Graph, nodes: Sequence[int] | Ints) -> str:
 
 
 def summary(graph: Graph) -> str:
-    """Such as "5 nodes and 4 weighted arcs"."""
-    nodes = counted(graph.n, "node") + (f" ({len(graph.colours):,} coloured)" if graph.colours else "")
-    return f"{nodes} and {counted(graph.m, 'weighted ' * graph.weighted + ('arc' if graph.directed else 'edge'))}"
+    return graph.summary
+
+
+def with_reading(graph: Graph, taken_for: str, weights: str = "weighted") -> Graph:
+    """The graph with its `reading`: what the input was taken for, and what that says of direction and weights."""
+    facts = [taken_for, "directed" if graph.directed else "undirected", weights if graph.weighted else "no weights"]
+    if graph.kinds is not None:
+        facts.append(f"{counted(len(set(graph.kinds)), 'kind')} of edge")
+    if graph.colours:
+        facts.append(f"{counted(len(set(graph.colours.values())), 'node colour')}")
+    return replace(graph, reading="; ".join(facts))

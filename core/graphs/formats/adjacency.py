@@ -2,38 +2,16 @@
 
 import io
 import re
-from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 
+from liftlab.core.base.wording import shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_number, number, shown
+from liftlab.core.graphs.formats.builder import Builder, is_number, number
 from liftlab.core.graphs.formats.rows import Row, rows
-from liftlab.core.graphs.graph import Graph, check_size, numerals
-
-
-def of_entries(names: int | Iterable[str], places: Any, values: Any, directed: bool) -> Graph:
-    """A matrix by the rows and columns of its entries. A zero is no edge, and an asymmetric matrix is directed."""
-    listed = Graph.of(names, places[values != 0], values[values != 0], directed=directed)
-    graph = each_edge_once(listed)
-    if graph.m < listed.m or (listed.edges[:, 0] == listed.edges[:, 1]).all():
-        return graph
-    return Graph.of(listed.names, listed.edges, listed.weights, directed=True)
-
-
-def of_sparse(matrix: Any, directed: bool, first: int = 0) -> Graph:
-    """A SciPy sparse matrix, with its nodes named from `first`."""
-    if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
-        raise InputError(f"an adjacency matrix must be square, and this one is {' × '.join(map(str, matrix.shape))}")
-    if matrix.dtype.kind not in "biuf":
-        raise InputError("an adjacency matrix must hold real numbers")
-    check_size(n := matrix.shape[0])
-    rowwise = matrix.tocsr(copy=True)
-    rowwise.sum_duplicates()
-    entries = rowwise.tocoo()
-    return of_entries(numerals(range(first, first + n)), np.column_stack(entries.coords), entries.data, directed)
+from liftlab.core.graphs.graph import Graph, check_size, numerals, undirected_if_symmetric
+from liftlab.core.graphs.matrices import of_sparse
 
 
 def read_matrix_market(source: Source, directed: bool) -> list[Graph]:
@@ -123,4 +101,5 @@ def _filled(source: Source, separator: str | None, names: list[str], table: list
             if cell not in ("", "0"):
                 builder.edge(tail, head, cell, line=line)
     listed = builder.graph(True, names)
-    return of_entries(names, listed.edges, listed.weights, directed)
+    arcs = listed.with_edges(listed.weights != 0)
+    return arcs if directed else undirected_if_symmetric(arcs)

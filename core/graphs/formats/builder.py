@@ -3,10 +3,10 @@
 import math
 import re
 from array import array
-from dataclasses import replace
 
 import numpy as np
 
+from liftlab.core.base.wording import shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph, check_size
@@ -14,11 +14,6 @@ from liftlab.core.graphs.graph import Graph, check_size
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 _GROUPED_WITH_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d+")
 _GROUPED_WITH_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(\s\d{3})+([.,]\d+)?")
-
-
-def shown(text: str) -> str:
-    """A piece of the input, as a message quotes it."""
-    return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
 
 
 def number(text: str, decimal_comma: bool = False) -> float:
@@ -53,19 +48,6 @@ def is_number(text: str) -> bool:
 
 def is_count(text: str) -> bool:
     return text.isascii() and text.isdecimal() and len(text) < 30
-
-
-def each_edge_once(graph: Graph) -> Graph:
-    """An undirected list that gives every edge in both directions, with the same weight, means each edge once."""
-    tails, heads = graph.edges.T
-    up, down = tails < heads, tails > heads
-    if graph.directed or up.sum() != down.sum():
-        return graph
-    forth, back = (tails * graph.n + heads)[up], (heads * graph.n + tails)[down]
-    there, again = np.lexsort((graph.weights[up], forth)), np.lexsort((graph.weights[down], back))
-    if (forth[there] == back[again]).all() and (graph.weights[up][there] == graph.weights[down][again]).all():
-        return replace(graph, edges=graph.edges[~down], weights=graph.weights[~down])
-    return graph
 
 
 class Builder:

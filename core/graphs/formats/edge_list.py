@@ -8,11 +8,12 @@ from itertools import islice
 
 import numpy as np
 
+from liftlab.core.base.wording import shown
 from liftlab.core.files import Source
 from liftlab.core.graphs.formats.adjacency import read_adjacency
-from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_count, is_number, shown
+from liftlab.core.graphs.formats.builder import Builder, is_count, is_number
 from liftlab.core.graphs.formats.rows import SAMPLE, Row, rows, separator_of
-from liftlab.core.graphs.graph import Graph, numerals
+from liftlab.core.graphs.graph import Graph, each_edge_once, numerals
 
 _TAIL = re.compile(r"(source|src|from|origin|start|tail|sender|parent|von|quelle)(node|vertex)?(id|name)?")
 _HEAD = re.compile(r"(target|tgt|dst|dest|destination|to|end|head|receiver|child|nach|ziel)(node|vertex)?(id|name)?")

@@ -5,11 +5,12 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from liftlab.core.base.wording import shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import shown
 from liftlab.core.graphs.formats.rows import lines
 from liftlab.core.graphs.graph import Graph, check_size
+from liftlab.core.graphs.wording import with_reading
 
 _HEADER = re.compile(r"^>>(graph6|sparse6|digraph6)<<")
 
@@ -22,7 +23,7 @@ def read_nauty(source: Source, directed: bool) -> list[Graph]:
                 graph = parse_graph6(word)
             except InputError as error:
                 raise source.error(error.cause, number) from None
-            graphs.append(graph.as_directed() if directed else graph)
+            graphs.append(with_reading(graph.as_directed() if directed else graph, "graph6"))
     return graphs
 
 

@@ -8,9 +8,10 @@ from functools import cache
 from typing import Any
 from xml.parsers import expat
 
+from liftlab.core.base.wording import shown
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import Builder, each_edge_once, is_number, shown
-from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.formats.builder import Builder, is_number
+from liftlab.core.graphs.graph import Graph, each_edge_once
 
 
 @dataclass

@@ -6,18 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.base.wording import shown
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import (
-    Builder,
-    claimed_nodes,
-    each_edge_once,
-    is_count,
-    is_number,
-    numbered_node,
-    shown,
-)
+from liftlab.core.graphs.formats.builder import Builder, claimed_nodes, is_count, is_number, numbered_node
 from liftlab.core.graphs.formats.rows import lines, words
-from liftlab.core.graphs.graph import Graph, numerals
+from liftlab.core.graphs.graph import Graph, each_edge_once, numerals
 
 
 def read_dimacs(source: Source, directed: bool) -> list[Graph]:
@@ -36,7 +29,7 @@ def read_dimacs(source: Source, directed: bool) -> list[Graph]:
         if hopeful and n and kind.lower() in ("a", "e"):
             hopeful = False
             if (edges := _plain_edges(source.text.split("\n", line - 1)[-1], n)) is not None:
-                graph = Graph.of(numerals(range(1, n + 1)), edges, directed=directed, colours=builder.colours)
+                graph = Graph.of(range(1, n + 1), edges, directed=directed, colours=builder.colours)
                 return complete(graph, len(edges))
         match kind.lower(), n:
             case "p", None if len(cells) >= 2:
