@@ -9,13 +9,13 @@ from liftlab.core.errors import LiftlabError
 from liftlab.explorer import home, toolbar
 from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.lessons import strip
-from liftlab.explorer.state import address, document
+from liftlab.explorer.state import address, history
 from liftlab.explorer.views.component import mount
 from liftlab.explorer.views.compute import page_run, refusals
 from liftlab.explorer.views.text import note
 
 _WEB = files("liftlab.assets") / "web"
-_STYLE = f"<style>{''.join((_WEB / name).read_text('utf-8') for name in ('views.css', 'app.css'))}</style>"
+_STYLE = f"<style>{''.join((_WEB / name).read_text('utf-8') for name in ('views.css', 'app.css', 'shell.css'))}</style>"
 _LOGO = (_WEB / "logo.svg").read_text("utf-8")
 
 
@@ -40,7 +40,9 @@ def show() -> None:
         damage = None
     except LiftlabError as error:
         damage = f"This link cannot be opened: {error}. The lab's own example is shown."
-    document.current().end_change()
+    changes = history.current()
+    changes.record()
+    changes.lab = lab
     if destination := address.destination():
         toolbar.close_menus()
         if destination != page.url_path:
@@ -48,10 +50,9 @@ def show() -> None:
     address.write(lab)
     with st.container(key="unseen"):
         mount("shell", "shell", {})
-    with page_run():
-        toolbar.show(lab)
-        document.current().consulted.clear()  # only now, since the toolbar's link is to what the last run showed
+    with page_run(page.url_path), toolbar.above(lab):
         if damage:
             note(damage, "error")
         page.run()
+    changes.accept()  # what the page itself has set belongs to the change that led to this run
     address.write(lab)

@@ -1,9 +1,13 @@
-"""The table of labs. Each is a package in `labs`, with `fields`, `page`, `facts`, `script` and `work` modules."""
+"""The table of labs. Each is a package in `labs`, with `fields`, `page`, `facts`, `script`, `upgrades` and `work`."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
+
+
+def section_of(field: str) -> str:
+    return field.partition(".")[0]
 
 
 @dataclass(frozen=True)
@@ -19,8 +23,13 @@ class Lab:
     def title(self) -> str:
         return self.name.capitalize()
 
+    @property
+    def packages(self) -> tuple[str, ...]:
+        """The packages in `labs` that define its fields."""
+        return ("graph_input", self.name) if "graph" in self.sections else (self.name,)
+
     def owns(self, field: str) -> bool:
-        return field.partition(".")[0] in self.sections
+        return section_of(field) in self.sections
 
     def module(self, part: str) -> ModuleType:
         """Import a part of the lab on first use, so that one page never pays for another."""

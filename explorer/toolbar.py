@@ -1,17 +1,19 @@
 """The buttons at the top of every page: undo, lessons, code, sharing and presenting."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.explorer.catalogue import Lab
 from liftlab.explorer.lessons import course
-from liftlab.explorer.state import address, document, saved
+from liftlab.explorer.state import address, document, history, saved
 from liftlab.explorer.state.shell import PRESENTING
 from liftlab.explorer.views.component import mount
-from liftlab.explorer.views.compute import refusals
+from liftlab.explorer.views.compute import is_outdated, refusals
 from liftlab.explorer.views.controls import download, upload
 from liftlab.explorer.views.text import note
 
@@ -23,32 +25,50 @@ def close_menus() -> None:
         st.session_state[f"menu-{label}"] = False
 
 
-def show(lab: Lab | None) -> None:
+@contextmanager
+def above(lab: Lab | None) -> Iterator[None]:
+    """Show the toolbar over the page that the block draws."""
+    python = _buttons(lab)
+    document.current().consulted.clear()  # only now, since the toolbar's link is to what the last run showed
+    yield
+    if lab and python and python.open:
+        with python, refusals():  # last, since the page may still change what it shows
+            _script(lab)
+
+
+def _buttons(lab: Lab | None) -> PopoverContainer | None:
+    """Returns the Python menu, to be filled."""
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
         if PRESENTING.value:
             st.button("Esc", key="leave-presenter", icon=":material/close:", type="tertiary", on_click=PRESENTING.reset)
-            return
-        current = document.current()
-        for name, action, steps in (("undo", current.undo, current.past), ("redo", current.redo, current.future)):
-            if lab:
-                icon = f":material/{name}:"
-                st.button("", name, name.capitalize(), action, icon=icon, type="tertiary", disabled=not steps)
-        _menu("Lessons", "school", lambda: _lessons(lab))
+            return None
         if lab:
-            _menu("Python", "code", lambda: _script(lab))
-        _menu("Share" if lab else "Open", "share" if lab else "folder_open", lambda: _share(lab))
+            _undo_and_redo(lab)
+        lessons = _menu("Lessons", "school")
+        python = _menu("Python", "code") if lab else None
+        share = _menu("Share", "share") if lab else _menu("Open", "folder_open")
         if lab:
             st.button(
                 "Present", icon=":material/present_to_all:", type="tertiary", on_click=PRESENTING.set, args=[True]
             )
+    for menu, fill in ((lessons, _lessons), (share, _share)):
+        if menu.open:
+            with menu, refusals():
+                fill(lab)
+    return python
 
 
-def _menu(label: str, icon: str, fill: Callable[[], None]) -> None:
-    """A menu whose content costs nothing until it is opened."""
-    menu = st.popover(label, icon=f":material/{icon}:", type="tertiary", key=f"menu-{label}", on_change="rerun")
-    if menu.open:
-        with menu, refusals():
-            fill()
+def _undo_and_redo(lab: Lab) -> None:
+    changes = history.current()
+    trail = changes.trail(lab)
+    for name, move, steps in (("undo", changes.undo, trail.past), ("redo", changes.redo, trail.future)):
+        icon = f":material/{name}:"
+        st.button("", name, name.capitalize(), move, (lab,), icon=icon, type="tertiary", disabled=not steps)
+
+
+def _menu(label: str, icon: str) -> PopoverContainer:
+    """A menu that says whether it is open, so that its content costs nothing until then."""
+    return st.popover(label, icon=f":material/{icon}:", type="tertiary", key=f"menu-{label}", on_change="rerun")
 
 
 def _lessons(lab: Lab | None) -> None:
@@ -59,7 +79,10 @@ def _lessons(lab: Lab | None) -> None:
 
 def _script(lab: Lab) -> None:
     script: str = lab.module("script").script()
-    note("These lines reproduce the current result.", "quiet")
+    if is_outdated():
+        note("These lines reproduce the dimmed result, which is for earlier input.", "warning")
+    else:
+        note("These lines reproduce the current result.", "quiet")
     if len(script) <= SCRIPT_SHOWN:
         st.code(script, "python", width=640)
     download("Download the script", f"liftlab_{lab.name}.py", lambda: script)
@@ -70,7 +93,7 @@ def _open(source: Source) -> None:
         work = saved.from_json(source.text)
     except InputError as error:
         raise source.error(error.cause) from None
-    document.current().replace(work.values)
+    document.current().values = dict(work.values)
     address.go_to(work.lab)
 
 

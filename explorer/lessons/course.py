@@ -17,7 +17,7 @@ def _of_labs(values: Values, wanted: bool) -> Values:
 
 def _show(scene: Values) -> None:
     current = document.current()
-    current.replace(_of_labs(current.values, False) | scene)
+    current.values = _of_labs(current.values, False) | scene
 
 
 def begin(which: str | Source) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
 from string import Template
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -16,6 +16,7 @@ from liftlab.core.limits import LESSON_BYTES
 from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.document import Values
+from liftlab.explorer.state.upgrade import upgraded
 from liftlab.explorer.views.text import number
 
 
@@ -36,6 +37,7 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     lab: str
     steps: Annotated[list[Step], msgspec.Meta(min_length=1)]
     summary: str = ""
+    format: Literal[1, 2] = 1
 
     def scene(self, position: int, answered: bool) -> Values:
         """The lab's settings at a step: all that the steps up to it have set."""
@@ -44,7 +46,7 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             stored = {name: value for name, value in stored.items() if name not in step.reset} | _by_name(step.set)
             if answered or index < position:
                 stored |= _by_name(step.then)
-        return saved.parse_values(stored)
+        return saved.parse_values(upgraded(stored, [LABS[self.lab]]) if self.format == 1 else stored)
 
     def fact(self, name: str, scene: Values) -> object:
         with document.viewing(scene):
@@ -90,8 +92,8 @@ def check(lesson: Lesson) -> None:
                 raise InputError(f"there is no fact named {min(unknown)}; the facts are {', '.join(lab.facts)}")
             for name in step.reset:
                 saved.field_named(name)
-            for settings in (_by_name(step.set), _by_name(step.then)):
-                saved.parse_values(settings)
+            for answered, settings in ((False, _by_name(step.set)), (True, _by_name(step.then))):
+                lesson.scene(position - 1, answered)
                 if foreign := [name for name in settings if not lab.owns(name)]:
                     raise InputError(f"{foreign[0]} is not a setting of the {lab.title} lab")
         except InputError as error:

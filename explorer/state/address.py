@@ -8,7 +8,7 @@ import streamlit as st
 from liftlab.core.errors import InputError
 from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.jobs.cache import CACHE
-from liftlab.explorer.state import document, saved
+from liftlab.explorer.state import document, history, saved
 from liftlab.explorer.state.document import Values
 
 
@@ -43,6 +43,7 @@ def read() -> None:
             current.values = dict(values)
         elif not link:
             raise InputError("the work was too big for a link and the server no longer holds it; open its saved file")
+    history.current().accept()
 
 
 def go_to(lab: str) -> None:

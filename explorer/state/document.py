@@ -1,27 +1,31 @@
-"""One visitor's values, by field name, with their undo history."""
+"""One visitor's values, by field name."""
 
-from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 import streamlit as st
 
+from liftlab.explorer.catalogue import section_of
+
 Values = dict[str, object]
 """The fields that differ from their defaults. The values are never changed in place."""
 
-UNDO_DEPTH = 50
+
+def within(values: Mapping[str, object], sections: Collection[str]) -> Values:
+    return {name: value for name, value in values.items() if section_of(name) in sections}
+
+
+def outside(values: Mapping[str, object], sections: Collection[str]) -> Values:
+    return {name: value for name, value in values.items() if section_of(name) not in sections}
 
 
 @dataclass
 class Document:
     values: Values = field(default_factory=dict)
-    past: deque[Values] = field(default_factory=lambda: deque(maxlen=UNDO_DEPTH))
-    future: list[Values] = field(default_factory=list)
     consulted: set[str | tuple[str, str]] = field(default_factory=set)
     """The fields, and the single entries of fields, that the page read in its last run."""
-    _changing: bool = False
 
     def on_screen(self) -> Values:
         """The values on which the page depends."""
@@ -31,29 +35,11 @@ class Document:
                 shown.setdefault(name, entries)
         return shown
 
-    def begin_change(self) -> None:
-        """Remember the values for undo. All that changes before the next `end_change` is undone together."""
-        if not self._changing:
-            self.past.append(dict(self.values))
-            self.future.clear()
-            self._changing = True
-
-    def end_change(self) -> None:
-        self._changing = False
-
-    def replace(self, values: Mapping[str, object]) -> None:
-        self.begin_change()
-        self.values = dict(values)
-
-    def undo(self) -> None:
-        if self.past:
-            self.future.append(self.values)
-            self.values = self.past.pop()
-
-    def redo(self) -> None:
-        if self.future:
-            self.past.append(self.values)
-            self.values = self.future.pop()
+    def exchange(self, sections: Collection[str], values: Mapping[str, object]) -> Values:
+        """Give these sections the values, and return those that they had."""
+        before = within(self.values, sections)
+        self.values = outside(self.values, sections) | within(values, sections)
+        return before
 
 
 _viewed: ContextVar[Document | None] = ContextVar("viewed document", default=None)

@@ -45,8 +45,6 @@ class Field(Generic[T]):
         if value == self.peek():
             return
         current = document.current()
-        if self.undoable:
-            current.begin_change()
         if value == self.default:
             del current.values[self.name]
         else:

@@ -10,11 +10,12 @@ import msgspec
 
 from liftlab.core.errors import InputError
 from liftlab.explorer.catalogue import LABS
-from liftlab.explorer.state import shell  # noqa: F401  (registers its fields)
 from liftlab.explorer.state.document import Values
 from liftlab.explorer.state.fields import FIELDS, Field
+from liftlab.explorer.state.shell import SET_ASIDE
+from liftlab.explorer.state.upgrade import Stored, upgraded
 
-VERSION = 1
+VERSION = 2
 LINK_CHARACTERS = 7_000
 """Web servers and proxies commonly refuse an address past 8 kB."""
 LINK_BYTES = 200_000
@@ -28,10 +29,10 @@ class Saved:
 
 
 @dataclass(frozen=True)
-class _Stored:
+class _File:
     liftlab: int
     lab: str
-    state: dict[str, object]
+    state: Stored
 
 
 def field_named(name: str) -> Field[Any]:
@@ -50,19 +51,31 @@ def parse_values(stored: Mapping[str, object]) -> Values:
 
 
 def to_json(saved: Saved) -> bytes:
-    return msgspec.json.encode(_Stored(VERSION, saved.lab, dict(sorted(saved.values.items()))))
+    return msgspec.json.encode(_File(VERSION, saved.lab, dict(sorted(saved.values.items()))))
 
 
 def from_json(text: str | bytes) -> Saved:
     try:
-        stored = msgspec.json.decode(text, type=_Stored)
+        stored = msgspec.json.decode(text, type=_File)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(f"this is not work saved by liftlab ({error})") from None
-    if stored.liftlab != VERSION:
+    if not 1 <= stored.liftlab <= VERSION:
         raise InputError(f"this was saved in format {stored.liftlab}; update liftlab, which reads format {VERSION}")
     if stored.lab not in LABS:
         raise InputError(f"there is no lab named {stored.lab}")
-    return Saved(stored.lab, parse_values(stored.state))
+    state = _from_format_1(stored.state, stored.lab) if stored.liftlab == 1 else stored.state
+    return Saved(stored.lab, parse_values(state))
+
+
+def _from_format_1(state: Stored, shown: str) -> Stored:
+    """A lab that was not on the screen, and in which nothing was set, opens on its present example."""
+
+    def upgrade(settings: Stored) -> Stored:
+        return upgraded(settings, [lab for lab in LABS.values() if lab.name == shown or any(map(lab.owns, settings))])
+
+    if aside := SET_ASIDE.parse(state.get(SET_ASIDE.name, {})):
+        state = state | {SET_ASIDE.name: upgrade(aside)}
+    return upgrade(state)
 
 
 def to_link(saved: Saved) -> str | None:

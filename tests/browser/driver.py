@@ -90,10 +90,13 @@ class Visitor:
         if parts.scheme in ("http", "https") and parts.hostname != "127.0.0.1":
             self.faults.append(f"request to another host: {request.url}")
 
-    def open(self, lab="", values=None):
-        """Open a lab, with `values` by field name as they would be stored in a link."""
+    def link(self, lab="", values=None):
+        """A lab's address, with `values` by field name as they would be stored in a link."""
         query = f"?s={saved.to_link(saved.Saved(lab, values))}" if values else ""
-        return self.visit(f"{self.address}/{lab}{query}")
+        return f"{self.address}/{lab}{query}"
+
+    def open(self, lab="", values=None):
+        return self.visit(self.link(lab, values))
 
     def visit(self, address):
         self.page.goto(address)
@@ -130,6 +133,14 @@ class Visitor:
 
     def errors(self):
         return self.page.locator(".ll-error, .ll-failed").all_inner_texts()
+
+    def labelled_as_earlier(self):
+        """Whether the page says that its results are for earlier input."""
+        labels = "rows => rows.map((row) => getComputedStyle(row, '::after').content)"
+        on_tiles = self.page.locator(".ll-tiles").evaluate_all(labels)
+        return any(
+            "earlier input" in text for text in [*on_tiles, *self.page.locator(".ll-outdated").all_inner_texts()]
+        )
 
     def click(self, label):
         """Click the button, segment, toggle, link or expander with exactly this text or label."""

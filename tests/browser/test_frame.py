@@ -76,7 +76,7 @@ def test_big_work_outlives_a_reload_and_travels_as_a_file(visitor, new_visitor):
     assert visitor.visit(visitor.page.url).tile("Classes of nodes") == "200"
     assert "too big for a link" in visitor.click("Share").text()
     work = visitor.download("Save all work to a file")
-    assert json.loads(work)["liftlab"] == 1
+    assert json.loads(work)["liftlab"] == 2
     other = new_visitor().open().click("Open").upload("Open saved work", "work.json", work)
     other.view("refinement").wait_for()
     assert other.settle().tile("Classes of nodes") == "200"

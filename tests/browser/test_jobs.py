@@ -30,12 +30,23 @@ def resident(process):
         return 0
 
 
-def test_cancel_frees_the_worker_and_keeps_what_was_found(visitor, server):
+def test_cancel_frees_the_worker_and_goes_back_to_what_was_there(visitor, server):
     worker = start_long_job(visitor, server)
-    visitor.click("Cancel")
-    assert visitor.errors()[0].startswith("Cancelled. So far: ")
-    assert is_gone(worker)
+    assert visitor.labelled_as_earlier()
+    assert "Cancelled, and back to what was there. So far: " in visitor.click("Cancel").text()
+    assert (visitor.state(), visitor.tile("Classes of nodes"), visitor.errors()) == (LONG, "1,500", [])
+    assert not visitor.labelled_as_earlier()
+    eventually(lambda: is_gone(worker), 10)
+    visitor.page.get_by_text("Run again").click()
+    visitor.page.locator(".ll-progress").wait_for()
     assert visitor.state() == LONG | {"refinement.k": 2}
+
+
+def test_cancel_with_nothing_to_go_back_to_offers_to_run_again(visitor):
+    visitor.page.goto(visitor.link("refinement", LONG | {"refinement.k": 2}))
+    visitor.page.locator(".ll-progress").get_by_text("classes").wait_for(timeout=180_000)
+    assert visitor.click("Cancel").errors()[0].startswith("Cancelled. So far: ")
+    assert "Run again" in visitor.text()
 
 
 def test_others_go_on_and_a_newer_edit_replaces_the_job(visitor, new_visitor, server):
