@@ -1,55 +1,95 @@
 """From a file or an object to a model or a linear program."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import PathLike, Source, read_source
+from liftlab.core.lifting.formats import MODEL_FORMATS, model_format
+from liftlab.core.models.evidence import with_evidence
 from liftlab.core.models.model import FactorGraph
 
 if TYPE_CHECKING:
     from liftlab.core.lp.program import LinearProgram
 
 File = PathLike | Source
+Evidence = File | Mapping[Any, object]
 
 
 def read_model(
-    model: Any, evidence: File | None = None, query: str | Sequence[str] = ()
+    model: Any,
+    evidence: Evidence | None = None,
+    query: str | Sequence[str] = (),
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    columns: str | Sequence[str | int] | None = None,
 ) -> "FactorGraph | LinearProgram":
-    """A model or a linear program, from a file or an object. A graph in any form means the Ising model on it."""
-    names = [name.strip() for name in (query.split(",") if isinstance(query, str) else query) if name.strip()]
-    if isinstance(model, str | os.PathLike):
-        model = read_source(model)
-    suffix, facts = model.suffix if isinstance(model, Source) else "", read_source(evidence) if evidence else None
-    if names and suffix != ".mln":
-        raise InputError("query predicates belong to a Markov logic network (.mln)")
-    if facts and suffix not in (".mln", ".uai"):
-        raise facts.error("an evidence file belongs to a .uai or .mln model")
-    if suffix in (".db", ".evid"):
-        raise model.error("this is evidence; give it beside its .mln or .uai model")
-    if suffix == ".mln":
+    """Read a graphical model or a linear program. `lift` and `marginals` call this on what they are given.
+
+    Parameters
+    ----------
+    model : path, Source, graph, FactorGraph or LinearProgram
+        A file's format is told by its content, or else by its name. A graph in any form means the Ising model on it.
+    evidence : path, Source or dict, optional
+        The observed state of some variables.
+    query : str or list of str, optional
+        The open predicates of a Markov logic network, as in "Smokes,Cancer".
+    format : str, optional
+        "mln", "uai", "bif", "xmlbif", "mps", "lp", or a format of graphs.
+    header, columns : optional
+        How to read a table of edges, as for `Source`.
+
+    Returns
+    -------
+    FactorGraph or LinearProgram
+        Its `reading` says in one line what the input was taken for.
+
+    Raises
+    ------
+    InputError
+        If the input is in no format that is read, or breaks its format's rules.
+
+    Examples
+    --------
+    >>> from liftlab.core import Source, read_model
+    >>> read_model(Source("plan.txt", "Maximize\\n 3 x + 2 y\\nSubject To\\n x + y <= 4\\nEnd")).reading
+    'a linear program in the LP format, to be maximised'
+    >>> read_model(Source("pair.txt", "MARKOV 2  2 2  1  2 0 1  4  1 2 3 4"), {0: 1})
+    <FactorGraph: 2 variables (1 observed), 1 factor>
+    """
+    predicates = [name.strip() for name in (query.split(",") if isinstance(query, str) else query) if name.strip()]
+    if isinstance(model, Source) or (isinstance(model, str | os.PathLike) and os.path.exists(model)):
+        model = read_source(model, format=format, header=header, columns=columns)
+    known = model_format(model) if isinstance(model, Source) else None
+    facts = read_source(evidence) if isinstance(evidence, str | os.PathLike) and evidence else evidence
+    if known == "mln":
         from liftlab.core.models.markov_logic.grounding import read_mln
 
-        return read_mln(model, facts, names)
-    if suffix == ".uai":
-        from liftlab.core.models.uai import read_uai
+        network = read_mln(model, facts if isinstance(facts, Source) else None, predicates)
+        return network.observe(facts) if isinstance(facts, Mapping) else network
+    if predicates:
+        raise InputError("query predicates belong to a Markov logic network (.mln)")
+    problem = MODEL_FORMATS[known].read(model) if known else _of_object(model)
+    if not facts:
+        return problem
+    if not isinstance(problem, FactorGraph):
+        raise InputError("evidence belongs to a graphical model, and this is a linear program")
+    if isinstance(facts, Mapping):
+        return problem.observe(facts)
+    if not isinstance(facts, Source):
+        raise InputError(f"evidence is a file, or a dict from variables to states, not a {type(facts).__name__}")
+    return with_evidence(problem, facts, numbered=known == "uai")
 
-        return read_uai(model, facts)
+
+def _of_object(model: Any) -> "FactorGraph | LinearProgram":
     if isinstance(model, FactorGraph):
         return model
     from liftlab.core.lifting.annotated import Annotated
     from liftlab.core.lp.program import LinearProgram
+    from liftlab.core.models.builders import ising
 
     if isinstance(model, Annotated):
         return model.model or model.program
-    if suffix in (".mps", ".lp"):
-        from liftlab.core.lp.files import read_program
-
-        return read_program(model)
-    if isinstance(model, LinearProgram):
-        return model
-    from liftlab.core.graphs.read import as_graph
-    from liftlab.core.models.builders import ising
-
-    return ising(as_graph(model))
+    return model if isinstance(model, LinearProgram) else ising(model)

@@ -2,13 +2,16 @@
 
 import math
 import re
+import sys
 from collections import defaultdict
 from dataclasses import replace
+from decimal import Decimal, InvalidOperation
 from itertools import islice
 
 import numpy as np
 
 from liftlab.core.base.arrays import Floats
+from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.limits import GROUNDINGS, TABLE_ENTRIES
@@ -47,17 +50,32 @@ class _Numbers:
             raise self.error(f"{what} must be a whole number {wanted}, not {word[:40]}", self.at - 1)
         return value
 
-    def entries(self, start: int) -> Floats:
-        """All words from `start` to here, which must be finite and not negative."""
+    def logarithms(self, start: int) -> Floats:
+        """Of all words from `start` to here, which must be finite and not negative."""
         words = self.words[start : self.at]
         try:
             values = np.array(words, dtype=np.float64)
         except ValueError:
             values = np.array([_number_or_nan(word) for word in words])
-        for at in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
-            cause = "cannot be negative" if values[at] < 0 else "must be a finite number"
-            raise self.error(f"a factor's entry {cause}, and this one is {words[at][:40]}", start + int(at))
-        return values
+        ordinary = (values >= sys.float_info.min) & (values < math.inf)
+        logs = np.log(values, where=ordinary, out=np.empty(len(values)))
+        known: dict[str, float] = {}
+        for at in np.flatnonzero(~ordinary).tolist():
+            if words[at] not in known:
+                known[words[at]] = self._logarithm(words[at], start + at)
+            logs[at] = known[words[at]]
+        return logs
+
+    def _logarithm(self, word: str, at: int) -> float:
+        """Of a number that may be 0, or too small or too large for a float, such as 1e-400."""
+        try:
+            value = Decimal(word)
+        except InvalidOperation:
+            value = Decimal("NaN")
+        if not value.is_finite() or value < 0 or abs(value.adjusted()) > 10**9:
+            cause = "cannot be negative" if value.is_finite() and value < 0 else "must be a finite number"
+            raise self.error(f"a factor's entry {cause}, and this one is {word[:40]}", at)
+        return float(value.ln())
 
     def end(self, what: str) -> None:
         if self.at < len(self.words):
@@ -71,7 +89,7 @@ def _number_or_nan(word: str) -> float:
         return math.nan
 
 
-def read_uai(source: Source, evidence: Source | None = None) -> FactorGraph:
+def read_uai(source: Source) -> FactorGraph:
     numbers = _Numbers(source, header=True)
     count = numbers.whole("the number of variables", 1)
     GROUNDINGS.check(count, source.name)
@@ -94,8 +112,7 @@ def read_uai(source: Source, evidence: Source | None = None) -> FactorGraph:
         by_shape[shape][1].append(numbers.skip(size, "a factor's table") - first_table)
     numbers.end("the last table")
     TABLE_ENTRIES.check(numbers.at - first_table, source.name)
-    with np.errstate(divide="ignore"):
-        logs = np.log(numbers.entries(first_table))
+    logs = numbers.logarithms(first_table)
     parts = [
         Factors(
             np.array(alike, np.int64).reshape(len(alike), len(shape)),
@@ -105,10 +122,11 @@ def read_uai(source: Source, evidence: Source | None = None) -> FactorGraph:
         for shape, (alike, starts) in by_shape.items()
     ]
     model = assemble([str(variable) for variable in range(count)], np.array(states), parts)
-    return _observe(model, evidence) if evidence else model
+    kind = "Markov" if numbers.words[0].upper() == "MARKOV" else "Bayesian"
+    return replace(model, reading=f"a {kind} network in the UAI format, of {counted(count, 'variable')}")
 
 
-def _observe(model: FactorGraph, source: Source) -> FactorGraph:
+def with_uai_evidence(model: FactorGraph, source: Source) -> FactorGraph:
     """A count and that many pairs make an odd number of words, so an even number starts with a count of samples."""
     numbers = _Numbers(source, header=False)
     if not numbers.words:
