@@ -87,7 +87,7 @@ def test_the_syntax(lines, z):
         ("(x < 1", 1, "never closed"),
         ("x @ 1", 3, "no meaning"),
         ("x + 1", 1, "needs a formula"),
-        ("weight exp(x)", 8, "no function"),
+        ("weight log(x)", 8, "no function"),
         ("weight 1 / x", 10, "constants can divide"),
         ("real x", 6, "already declared"),
         ("x < 0,5", 6, "decimal"),

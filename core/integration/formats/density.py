@@ -9,6 +9,7 @@ from typing import Any
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
+from liftlab.core.integration.formats.aliases import with_aliases
 from liftlab.core.integration.formats.places import located
 from liftlab.core.integration.formula.expressions import (
     COMPARISONS,
@@ -24,8 +25,9 @@ from liftlab.core.integration.formula.problem import Problem, Role, Statement
 from liftlab.core.integration.formula.rationals import parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
 
-OPERATORS = {"&": "and", "|": "or", "~": "not"} | {op: op for op in (*COMPARISONS, "+", "-", "*", "^", "ite")}
+OPERATORS = {"&": "and", "|": "or", "~": "not"} | {op: op for op in (*COMPARISONS, "+", "-", "*", "^", "ite", "exp")}
 KEYS = {"domain", "formula", "weights", "queries"}
+LISTS: dict[str, Role] = {"queries": "query", "means": "mean"}
 _TOKEN = re.compile(r"\(\s*(var|const)\s+([^\s()]+)\s+([^\s()]+)\s*\)|\(\s*([^\s()]*)|\)|[^\s()]+")
 
 
@@ -41,32 +43,45 @@ def read_density(source: Source) -> Problem:
             raise InputError("the JSON nests too deeply to be a density") from None
         if not isinstance(stored, dict) or not {"domain", "formula"} <= stored.keys():
             raise InputError("a density is a JSON object with the keys domain, formula, weights and queries")
-        for key in stored.keys() - KEYS:
+        for key in stored.keys() - KEYS - LISTS.keys():
             if meant := get_close_matches(key[:40].lower(), KEYS - stored.keys(), 1, 0.6):
                 raise InputError(f"the key {key[:40]!a} is unknown: a density calls it {meant[0]}")
         variables: dict[str, Expr] = {}
-        statements = []
+        statements, unbounded = list[Statement](), set[str]()
         for name, kind, bounds in _domain(stored["domain"]):
             if kind not in ("real", "bool"):
                 raise InputError(f"{name} has the type {kind}, and only real and bool are supported")
             if name in variables:
                 raise InputError(f"{name} is in the domain twice")
             variables[name] = variable(name, kind == "bool")
-            if kind == "real" and bounds is not None:
-                statements += _bounded(variables[name], bounds)
-        queries = stored.get("queries") or []
-        if not isinstance(queries, list):
-            raise InputError("queries must be a list")
+            if kind == "real" and bounds is not None and (bounded := _bounded(variables[name], bounds)):
+                statements += bounded
+            elif kind == "real":
+                unbounded.add(name)
         texts: list[tuple[Role, str, object]] = [("support", "formula", stored["formula"])]
         if stored.get("weights") is not None:
             texts.append(("weight", "weights", stored["weights"]))
-        texts += [("query", f"query {number}", query) for number, query in enumerate(queries, 1)]
+        for key, role in LISTS.items():
+            if not isinstance(listed := stored.get(key) or [], list):
+                raise InputError(f"{key} must be a list")
+            texts += [(role, f"{role} {number}", text) for number, text in enumerate(listed, 1)]
+        listed_names = set(variables)
         for role, key, text in texts:
             try:
                 statements.append(Statement(role, _expression(text, variables)))
             except InputError as error:
                 raise InputError(f"in {key}, {error.cause}") from None
-        return Problem(variables, tuple(statements), source.name)
+        dialect = "pywmi" if isinstance(stored["domain"], dict) else "wmpy"
+        problem = Problem(variables, tuple(statements), source.name, language=f"density JSON of {dialect}")
+        unlisted = variables.keys() - listed_names
+        problem = with_aliases(problem, unbounded | unlisted)
+        if unknown := unlisted & problem.variables.keys():
+            raise InputError(_unknown(min(unknown)))
+        return problem
+
+
+def _unknown(name: str) -> str:
+    return f"the name {name} is unknown: it is not in the domain"
 
 
 def _number(text: str) -> Expr:
@@ -133,7 +148,9 @@ def _expression(text: object, variables: dict[str, Expr]) -> Expr:
 def _leaf(leaf: str, kind: str, word: str, variables: dict[str, Expr]) -> Expr:
     if leaf == "var":
         if word not in variables:
-            raise InputError(f"the name {word} is unknown: it is not in the domain")
+            if kind != "real":
+                raise InputError(_unknown(word))
+            variables[word] = variable(word, False)  # it may yet prove to be an alias
         if variables[word].op != kind:
             raise InputError(f"{word} is used as {kind}, but the domain has it as {variables[word].op}")
         return variables[word]

@@ -33,7 +33,7 @@ def read_pysmt(formula: Any, role: Role = "support") -> Problem:
     variables: dict[str, Expr] = {}
     done: dict[object, Expr] = {}
 
-    def convert(node: Any) -> Recursion:
+    def convert(node: Any) -> Recursion[Expr]:
         if node in done:
             return done[node]
         if node.is_symbol():
@@ -56,4 +56,4 @@ def read_pysmt(formula: Any, role: Role = "support") -> Problem:
         return done[node]
 
     statement = Statement(role, unwind(convert(formula)))
-    return Problem(variables, (statement,))
+    return Problem(variables, (statement,), language="PySMT formulas")

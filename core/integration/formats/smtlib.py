@@ -1,11 +1,11 @@
-"""Read SMT-LIB, with pywmi's `weight` and `query` commands."""
+"""Read SMT-LIB, with pywmi's `weight` and `query` commands, and a `mean` command in their manner."""
 
 import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import reduce
-from itertools import combinations, repeat
+from itertools import combinations, pairwise, repeat
 from typing import NamedTuple
 
 from liftlab.core.errors import InputError
@@ -31,8 +31,10 @@ from liftlab.core.integration.formula.rationals import DECIMAL, parse_decimal
 from liftlab.core.limits import FORMULA_DEPTH, FORMULA_SIZE
 
 _TOKEN = re.compile(r';[^\n]*|[()]|\|[^|]*\||"[^"]*"|[^\s();|"]+|["|]')
-_IGNORED = ("set-logic", "set-info", "set-option", "check-sat", "get-model", "get-value", "get-info", "echo", "exit")
-_PLAIN = {op: op for op in ("and", "or", "not", "ite", "abs", "+", "-", "*", "/", "^")} | {"pow": "^"}
+_IGNORED = ("set-logic", "set-info", "set-option", "check-sat", "get-model", "get-value", "get-info", "echo")
+_STATEMENTS: dict[str | None, Role] = {"weight": "weight", "query": "query", "mean": "mean"}
+_DECLARATIONS = ("declare-const", "declare-fun", "define-const", "define-fun", "define-sort")
+_PLAIN = {op: op for op in ("and", "or", "not", "ite", "abs", "exp", "+", "-", "*", "/", "^")} | {"pow": "^"}
 
 
 class _Form(NamedTuple):
@@ -62,7 +64,10 @@ def read_smtlib(source: Source, known: Mapping[str, Expr] | None = None, role: R
     with located(source, lambda: reader.at):
         for form in reader.forms():
             reader.command(form)
-    return Problem(reader.variables, tuple(reader.statements), source.name, reader.declared_at)
+    definitions = {
+        name: body for name, (formal, body) in reader.macros.items() if not formal and isinstance(body, Expr)
+    }
+    return Problem(reader.variables, tuple(reader.statements), source.name, reader.declared_at, definitions, "SMT-LIB")
 
 
 class _Reader:
@@ -72,8 +77,10 @@ class _Reader:
         self.declared_at: dict[str, int] = {}
         self.statements: list[Statement] = []
         self.macros: dict[str, _Macro] = {}
+        self.sorts: dict[str, str | None] = {"Real": "Real", "Bool": "Bool"}
         self.globals = dict(known)
         self.scopes: defaultdict[str, list[Expr]] = defaultdict(list)
+        self.labels: dict[str, Expr] = {}
         self.rereading = 0
         self.line_ends: list[int] = []
 
@@ -89,7 +96,9 @@ class _Reader:
             elif word == ")":
                 if len(stack) == 1:
                     raise InputError("this bracket closes nothing")
-                stack.pop()
+                if [part.word for part in stack.pop().parts[:2]] == ["exit"] and len(stack) == 1:
+                    stack[0].parts.pop()
+                    break
             elif word in ('"', "|"):
                 raise InputError(f"this {word} is never closed")
             elif word[0] != ";":
@@ -110,19 +119,35 @@ class _Reader:
                     raise InputError(f"{name.name} is declared twice, in different ways")
                 self.declared_at[name.name], self.globals[name.name] = line, self.variables[name.name]
             case "define-fun", [name, _Form(word=None) as parameters, sort, body]:
-                if name.name in self.variables or name.name in self.macros:
-                    raise InputError(f"{name.name} is declared twice")
                 formal = {key: variable(key, self.is_boolean(kind, key)) for key, kind in self.pairs(parameters)}
-                self.macros[name.name] = self.macro(name.name, formal, body, self.is_boolean(sort, name.name))
-                self.globals.pop(name.name, None)
-            case "assert" | "weight" | "query", [body]:
+                labels = dict(self.labels) if formal else self.labels  # a named term cannot hold a parameter
+                self.define(name, self.macro(name.name, formal, body, self.is_boolean(sort, name.name)))
+                self.labels = labels
+            case "define-const", [name, sort, body]:
+                self.define(name, self.macro(name.name, {}, body, self.is_boolean(sort, name.name)))
+            case "define-sort", [name, _Form(word=None), sort]:
+                if name.name in self.sorts:
+                    raise InputError(f"the sort {name.name} is defined twice")
+                self.sorts[name.name] = self.sort(sort)
+            case "assert" | "weight" | "query" | "mean", [body]:
                 expr, self.at = unwind(self.expression(body)), form.at
-                role: Role = self.role if head == "assert" else "weight" if head == "weight" else "query"
-                self.statements.append(Statement(role, expr, line))
-            case "declare-const" | "declare-fun" | "define-fun" | "assert" | "weight" | "query", _:
+                self.statements.append(Statement(_STATEMENTS.get(head, self.role), expr, line))
+            case _ if head in ("assert", *_STATEMENTS, *_DECLARATIONS):
                 raise InputError(f"{head} has the wrong arguments here")
             case _ if head not in _IGNORED:
                 raise InputError(f"the command {head} is not supported" if head else "a command is expected here")
+
+    def define(self, name: _Form, macro: _Macro) -> None:
+        if name.name in self.variables or name.name in self.macros:
+            self.at = name.at
+            raise InputError(f"{name.name} is declared twice")
+        self.macros[name.name] = macro
+        self.globals.pop(name.name, None)
+
+    def label(self, expr: Expr, attributes: list[_Form]) -> Expr:
+        """(! TERM :named n) lets n stand for the term from here on, unless n is also declared."""
+        self.labels.update({name.name: expr for key, name in pairwise(attributes) if key.word == ":named"})
+        return expr
 
     def macro(self, name: str, formal: dict[str, Expr], body: _Form, is_formula: bool) -> _Macro:
         try:
@@ -135,10 +160,14 @@ class _Reader:
         return _Macro(list(formal.values()), body)
 
     def is_boolean(self, sort: _Form, name: str) -> bool:
-        if sort.word not in ("Real", "Bool"):
+        if (found := self.sort(sort)) not in ("Real", "Bool"):
             self.at = sort.at
-            raise InputError(f"{name} has the sort {sort.word or 'shown here'}, and only Real and Bool are supported")
-        return sort.word == "Bool"
+            raise InputError(f"{name} has the sort {found or 'shown here'}, and only Real and Bool are supported")
+        return found == "Bool"
+
+    def sort(self, form: _Form) -> str | None:
+        """What a sort's name stands for. None for a sort with parameters."""
+        return form.word and self.sorts.get(form.name, form.name)
 
     def pairs(self, form: _Form) -> list[tuple[str, _Form]]:
         self.at = form.at
@@ -149,7 +178,7 @@ class _Reader:
             raise InputError("this list binds a name twice")
         return pairs
 
-    def within(self, bound: dict[str, Expr], body: _Form) -> Recursion:
+    def within(self, bound: dict[str, Expr], body: _Form) -> Recursion[Expr]:
         for name, expr in bound.items():
             self.scopes[name].append(expr)
         result = yield self.expression(body)
@@ -157,7 +186,7 @@ class _Reader:
             self.scopes[name].pop()
         return result
 
-    def expression(self, form: _Form) -> Recursion:
+    def expression(self, form: _Form) -> Recursion[Expr]:
         self.at = form.at
         if self.rereading:
             self.size += 8
@@ -174,8 +203,10 @@ class _Reader:
             return (yield self.within(bound, rest[1]))
         if head.word in ("forall", "exists"):
             raise InputError("quantifiers are not supported")
+        if head.word == "!" and rest:
+            return self.label((yield self.expression(rest[0])), rest[1:])
         args = []
-        for part in rest[:1] if head.word == "!" else rest:
+        for part in rest:
             args.append((yield self.expression(part)))
         self.at = form.at
         return (yield self.expand(head.name, args)) if head.name in self.macros else self.call(head.name, args)
@@ -191,12 +222,14 @@ class _Reader:
             return self.globals[form.name]
         if form.name in self.macros:
             return unwind(self.expand(form.name, []))
+        if form.name in self.labels:
+            return self.labels[form.name]
         raise InputError(f"the name {form.name} is unknown: it is never declared")
 
     def call(self, op: str, args: list[Expr]) -> Expr:
         if op in _PLAIN:
             return apply(_PLAIN[op], *args)
-        if op in ("!", "to_real") and len(args) == 1:
+        if op == "to_real" and len(args) == 1:
             return args[0]
         if op not in (*COMPARISONS, "=>", "xor", "distinct"):
             raise InputError(f"{op} is not supported: comparisons must be linear, and weights polynomial")
@@ -211,7 +244,7 @@ class _Reader:
             return apply("and", *(apply("!=", *pair) for pair in combinations(args, 2)))
         return chain(repeat(op), args)
 
-    def expand(self, name: str, args: list[Expr]) -> Recursion:
+    def expand(self, name: str, args: list[Expr]) -> Recursion[Expr]:
         parameters, body = self.macros[name]
         if len(args) != len(parameters):
             raise InputError(f"{name} takes {len(parameters)} arguments, not {len(args)}")

@@ -13,7 +13,7 @@ from lark.lark import PostLex
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.integration.formats.places import check_subterms, located
-from liftlab.core.integration.formats.writing import SUPERSCRIPT
+from liftlab.core.integration.formats.writing import OPENERS, SUPERSCRIPT
 from liftlab.core.integration.formula.expressions import (
     FALSE,
     TRUE,
@@ -36,14 +36,29 @@ _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
 _CONNECTIVES = {"&": "AND", "∧": "AND", "|": "OR", "∨": "OR", "~": "NOT", "!": "NOT", "¬": "NOT"}
 _VALUES = {"NUMBER", "NAME", "QUOTED", "TRUE", "FALSE", "RPAR", "RSQB"}
 _CONTINUES = {"AND", "OR", "IFF", "IMPLIES", "XOR", "COMMA", "THEN", "ELSE", "PLUS", "MINUS", "TIMES"}
+_OPENS_TERM = {"NUMBER", "NAME", "QUOTED", "LPAR", "IF", "TRUE", "FALSE", "NOT"}
 
 
 class _Lines(PostLex):
-    """A line ends its statement, except inside brackets and after a connective, a comma, +, - or *."""
-
     always_accept = ("CONNECTIVE",)
 
     def process(self, stream: Iterator[Token]) -> Iterator[Token]:
+        """`let` and `mean` are keywords only where they open a statement, and no operator follows."""
+        tokens, opens = self._statements(stream), True
+        for token in tokens:
+            if opens and token.type == "NAME" and token in (*OPENERS, "int", "integer"):
+                word, token = token, next(tokens)
+                if word in OPENERS and token.type in _OPENS_TERM:
+                    word = word.update(word.upper())
+                elif _is_name(token):
+                    cause = f"{token[:40]} is an integer, and only real and bool are supported"
+                    raise InputError(cause, None, token.line, token.column)
+                yield word
+            opens = token.type == "_END"
+            yield token
+
+    def _statements(self, stream: Iterator[Token]) -> Iterator[Token]:
+        """A line ends its statement, except inside brackets and after a connective, a comma, +, - or *."""
         opened: list[Token] = []
         last = Token("_END", "\n", 0, 1, 1, 1, 1, 0)
         for count, token in enumerate(stream):
@@ -113,11 +128,25 @@ def _is_name(node: object) -> bool:
     return isinstance(node, Token) and node.type in ("NAME", "QUOTED")
 
 
+def _signed_mean(tree: Any, role: Role) -> Any:
+    """`mean -x` parses as a difference. No constraint is one, so there it asks for the mean of -x."""
+    total = tree.children[0]
+    if (role, tree.data) == ("support", "constraint") and isinstance(total, Tree) and total.data == "sum":
+        word, sign, first, *rest = total.children
+        if word == "mean":
+            signed = Tree("prefix", [sign, first])
+            return Tree("mean", [word, Tree("sum", [signed, *rest]) if rest else signed])
+    return tree
+
+
 class _Reader:
     def __init__(self, source: Source, known: Mapping[str, Expr]) -> None:
         self.source, self.known = source, known
         self.variables: dict[str, Expr] = {}
         self.declared_at: dict[str, int] = {}
+        self.bodies: dict[str, Any] = {}
+        self.definitions: dict[str, Expr] = {}
+        self.unfinished: set[str] = set()
         self.at = Token("_END", "")
 
     def read(self, trees: list[Any], role: Role) -> Problem:
@@ -126,13 +155,15 @@ class _Reader:
                 if tree.data == "declaration":
                     for token in tree.children[1:-1]:
                         self.declare(token, tree.children[0].type == "BOOL")
+                elif tree.data == "definition":
+                    self.define(*tree.children[1:])
             for tree in trees:
                 if tree.data == "constraint" and role == "support":
                     self.declare_bounded(tree.children[0])
-            statements = tuple(statement for tree in trees for statement in self.statements(tree, role))
+            statements = tuple(each for tree in trees for each in self.statements(_signed_mean(tree, role), role))
         except InputError as error:
             raise InputError(error.cause, None, self.at.line, self.at.column) from None
-        return Problem(self.variables, statements, self.source.name, self.declared_at)
+        return Problem(self.variables, statements, self.source.name, self.declared_at, self.definitions)
 
     def name(self, token: Token) -> str:
         self.at = token
@@ -145,16 +176,31 @@ class _Reader:
             raise InputError('in a quoted name, write \\\\ for a backslash and \\" for a quotation mark') from None
 
     def declare(self, token: Token, is_boolean: bool) -> None:
+        name = self.new_name(token)
+        self.variables[name] = variable(name, is_boolean)
+
+    def define(self, token: Token, equals: Token, body: Any) -> None:
+        if self.name(token) in self.variables:
+            raise InputError(f"{token} is declared as a variable, but a name that let defines takes no declaration")
+        name = self.new_name(token)
+        if not name or name in self.known:
+            raise InputError(f"the problem already has the name {name}" if name else "a name cannot be empty")
+        if equals not in ("=", "=="):
+            raise InputError(f"a definition is written let {token} = …")
+        self.bodies[name] = body
+
+    def new_name(self, token: Token) -> str:
         name = self.name(token)
-        if name in self.variables:
+        if name in self.declared_at:
             raise InputError(f"{name} is already declared, in line {self.declared_at[name]}")
-        self.variables[name], self.declared_at[name] = variable(name, is_boolean), token.line or 1
+        self.declared_at[name] = token.line or 1
+        return name
 
     def declare_bounded(self, node: Any) -> None:
         """A line such as 0 <= x <= 7 declares x."""
         if isinstance(node, Tree) and node.data == "comparison" and len(node.children) > 3:
             for token in node.children[2:-1:2]:
-                if isinstance(token, Token) and _is_name(token) and self.name(token) not in self.variables:
+                if isinstance(token, Token) and _is_name(token) and self.name(token) not in self.declared_at:
                     self.declare(token, False)
 
     def statements(self, tree: Any, plain: Role) -> Iterator[Statement]:
@@ -166,6 +212,9 @@ class _Reader:
                     bounded = chain(["<=", "<="], [low, self.variables[self.name(token)], high])
                     yield Statement("support", bounded, start.line)
             return
+        if tree.data == "definition":
+            unwind(self.leaf(tree.children[1]))
+            return
         parts = tree.children if tree.data == "constraint" else tree.children[1::2]
         expr, *condition = (unwind(self.expression(part)) for part in parts if part is not None)
         self.at = start
@@ -173,20 +222,25 @@ class _Reader:
             expr = apply("ite", condition[0], expr, condition[1] if condition[1:] else constant(1))
         yield Statement(plain if tree.data == "constraint" else str(tree.data), expr, start.line)  # type: ignore[arg-type]
 
-    def leaf(self, token: Token) -> Expr:
+    def leaf(self, token: Token) -> Recursion[Expr]:
         self.at = token
         if token.type == "NUMBER":
             return constant(parse_decimal(token))
         if not _is_name(token):
             return TRUE if token.type == "TRUE" else FALSE
         name = self.name(token)
-        if found := self.variables.get(name) or self.known.get(name):
+        if name in self.bodies and name not in self.definitions:
+            if name in self.unfinished:
+                raise InputError(f"{name} is defined by means of itself")
+            self.unfinished.add(name)
+            self.definitions[name] = yield self.expression(self.bodies[name])
+        if found := self.variables.get(name) or self.definitions.get(name) or self.known.get(name):
             return found
         raise InputError(f"the name {name} is unknown: declare it in a line such as real {token} or bool {token}")
 
-    def expression(self, node: Any) -> Recursion:
+    def expression(self, node: Any) -> Recursion[Expr]:
         if isinstance(node, Token):
-            return self.leaf(node)
+            return (yield self.leaf(node))
         parts = node.children
         if node.data == "call":
             operators, operands = parts[:1], parts[1:]
@@ -221,8 +275,8 @@ def _combine(rule: str, operators: list[Token], args: list[Expr]) -> Expr:
 
 
 def _call(function: str, args: list[Expr]) -> Expr:
-    if function in ("abs", "ite"):
+    if function in ("abs", "exp", "ite"):
         return apply(function, *args)
     if function in ("min", "max"):
         return reduce(lambda a, b: apply("ite", apply("<" if function == "min" else ">", a, b), a, b), args)
-    raise InputError(f"{function} is no function here: there are abs, min, max and ite, and a product needs its *")
+    raise InputError(f"{function} is no function here: there are abs, min, max, exp and ite, and a product needs its *")

@@ -3,13 +3,23 @@
 import json
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, get_args
 
 from flint import fmpq
 
 from liftlab.core.errors import InputError
-from liftlab.core.integration.formula.expressions import COMPARISONS, Expr, apply, bottom_up, constant
+from liftlab.core.integration.formula.equations import observed
+from liftlab.core.integration.formula.expressions import (
+    COMPARISONS,
+    Expr,
+    apply,
+    bottom_up,
+    constant,
+    rebuild,
+    variable,
+)
 from liftlab.core.integration.formula.problem import Problem
 from liftlab.core.integration.formula.rationals import decimal_text
 from liftlab.core.limits import FORMULA_SIZE
@@ -19,6 +29,8 @@ Pieces = Sequence["str | Expr"]
 
 _STATEMENTS = ("real", "bool", "in", "weight", "query", "given")
 KEYWORDS = (*_STATEMENTS, "if", "then", "else", "true", "false", "and", "or", "not", "xor")
+OPENERS = ("let", "mean")
+"""Keywords at the start of a statement, and otherwise names."""
 SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 """Letters to a regular expression, but exponents to a reader."""
 _LEVELS = {"ite": 0, "<->": 1, "->": 2, "or": 3, "and": 4, "not": 5, **dict.fromkeys(COMPARISONS, 6), "+": 7, "*": 8}
@@ -26,10 +38,55 @@ _COMPARISON, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6, 12)
 
 
 def write_problem(problem: Problem, form: Format = "text") -> str:
-    """Only the editor's text has evidence: the other formats get it as part of the support, with the same answers."""
+    """Write a problem as text that reads back with the same answers.
+
+    Only formula text has evidence. In the other formats it joins the support, and an observed real becomes a
+    definition. Density JSON has no definitions, so there they are written out wherever they are used.
+
+    Parameters
+    ----------
+    problem : Problem
+        From `read_problem`.
+    form : {"text", "smtlib", "pywmi", "wmpy"}
+        The editor's formula text, SMT-LIB, or density JSON in one of its two dialects.
+
+    Returns
+    -------
+    str
+
+    Raises
+    ------
+    InputError
+        If the format cannot hold one of the names.
+
+    Examples
+    --------
+    >>> from liftlab.core import read_problem, write_problem
+    >>> print(write_problem(read_problem("0 <= x <= 1; weight 2 * x"), "smtlib"), end="")
+    (declare-fun x () Real)
+    (assert (and (<= 0.0 x) (<= x 1.0)))
+    (weight (* 2.0 x))
+    """
+    if not isinstance(problem, Problem):
+        raise InputError(f"write_problem takes what read_problem returns, not {type(problem).__name__}")
+    if form not in get_args(Format):
+        raise InputError(f"the format must be one of {', '.join(get_args(Format))}")
     if form == "text":
-        return _text_problem(problem)
-    return _smtlib_problem(problem) if form == "smtlib" else _density_problem(problem, form)
+        return _text_problem(_with_names(problem))
+    problem, _ = observed(problem)
+    return _smtlib_problem(_with_names(problem)) if form == "smtlib" else _density_problem(problem, form)
+
+
+def _with_names(problem: Problem) -> Problem:
+    """The problem with each defined name back in the place of what it stands for, and defined before it is used."""
+    done: dict[Expr, Expr] = {}
+    definitions = {}
+    for name, expr in sorted(problem.definitions.items(), key=lambda item: item[1].depth):
+        definitions[name] = bottom_up(expr, rebuild, done)
+        if expr.args:
+            done[expr] = variable(name, expr.is_formula)
+    statements = tuple(replace(each, expr=bottom_up(each.expr, rebuild, done)) for each in problem.statements)
+    return replace(problem, statements=statements, definitions=definitions)
 
 
 def _spell(expr: Expr, pieces: Callable[[Expr], Pieces], longest: int | None = None) -> str:
@@ -97,8 +154,8 @@ def _infix(node: Expr) -> Pieces:
     match op:
         case "ite":
             return ["if ", args[0], " then ", args[1], " else ", args[2]]
-        case "abs":
-            return ["abs(", args[0], ")"]
+        case "abs" | "exp":
+            return [f"{op}(", args[0], ")"]
         case "^":
             return [*_at_least(_ATOM, args[0]), f"^{node.value}"]
         case "not":
@@ -120,6 +177,7 @@ def _text_problem(problem: Problem) -> str:
     for kind in ("real", "bool"):
         if declared := [name_text(name) for name, expr in problem.variables.items() if expr.op == kind]:
             lines += [f"{kind} {', '.join(declared[at : at + 12])}" for at in range(0, len(declared), 12)]
+    lines += [f"let {name_text(name)} = {to_text(expr)}" for name, expr in problem.definitions.items()]
     for statement in problem.statements:
         lines.append(("" if statement.role == "support" else f"{statement.role} ") + to_text(statement.expr))
     return "\n".join(lines) + "\n"
@@ -161,10 +219,14 @@ def _smtlib(node: Expr) -> Pieces:
 
 def _smtlib_problem(problem: Problem) -> str:
     lines = [f"(declare-fun {_smtlib_name(name)} () {expr.op.title()})" for name, expr in problem.variables.items()]
+    for name, expr in problem.definitions.items():
+        sort = "Bool" if expr.is_formula else "Real"
+        lines.append(f"(define-fun {_smtlib_name(name)} () {sort} {_spell(expr, _smtlib)})")
     lines += [f"(assert {_spell(expr, _smtlib)})" for expr in problem.stated("support", "given")]
     if weights := problem.stated("weight"):
         lines.append(f"(weight {_spell(apply('*', *weights), _smtlib)})")
     lines += [f"(query {_spell(expr, _smtlib)})" for expr in problem.stated("query")]
+    lines += [f"(mean {_spell(expr, _smtlib)})" for expr in problem.stated("mean")]
     return "\n".join(lines) + "\n"
 
 
@@ -218,4 +280,6 @@ def _density_problem(problem: Problem, dialect: Format) -> str:
         "weights": _spell(apply("*", *problem.stated("weight")), _density),
         "queries": [_spell(query, _density) for query in problem.stated("query")],
     }
+    if means := problem.stated("mean"):
+        rest["means"] = [_spell(mean, _density) for mean in means]
     return f'{{\n "domain": {domain},{json.dumps(rest, indent=1)[1:]}\n'

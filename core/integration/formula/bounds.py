@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from flint import fmpq
 
-from liftlab.core.integration.formula.expressions import Expr, bottom_up
-from liftlab.core.integration.formula.linear import CONSTANT, Form
+from liftlab.core.integration.formula.expressions import FALSE, TRUE, Expr, bottom_up
+from liftlab.core.integration.formula.linear import CONSTANT, Form, branches, choice, junction
 from liftlab.core.integration.formula.rationals import ZERO
 
 End = tuple[str, int]
@@ -43,12 +43,32 @@ def propagate(clauses: Sequence[tuple[Sequence[str], Expr]], known: Ends) -> End
     return ends
 
 
+def where_nonzero(term: Expr) -> Expr:
+    """A formula that holds wherever the lowered term is not 0, as far as its choices show."""
+
+    def visit(node: Expr, args: list[Expr]) -> Expr:
+        match node.op:
+            case "number":
+                return TRUE if node.value else FALSE
+            case "ite":
+                return choice(node.args[0], *args)
+            case "+":
+                return junction("or", args)
+            case "*" | "^":
+                return junction("and", args)
+        return TRUE
+
+    return bottom_up(term, visit, below=branches)
+
+
 def _implied(clause: Expr, ends: Ends) -> Ends | None:
     def visit(node: Expr, args: list[Implied]) -> Implied:
         holds, fails = [arg[0] for arg in args], [arg[1] for arg in args]
         match node.op:
             case "atom":
                 return _from_form(node.value, 1, ends), _from_form(node.value, -1, ends)
+            case "compare":
+                return {}, {}
             case "truth":
                 return ({}, None) if node.value else (None, {})
             case "not":
@@ -63,7 +83,7 @@ def _implied(clause: Expr, ends: Ends) -> Ends | None:
             _any([_all([then, fails[1]]), _all([otherwise, fails[2]])]),
         )
 
-    return bottom_up(clause, visit)[0]
+    return bottom_up(clause, visit, below=lambda node: () if node.op == "compare" else node.args)[0]
 
 
 def _from_form(form: Form, sign: int, ends: Ends) -> Ends:

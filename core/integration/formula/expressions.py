@@ -1,8 +1,8 @@
 """Formulas and terms, as the user wrote them. They may nest thousands deep, so nothing here recurses."""
 
 import math
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar, cast
 
 from flint import fmpq
 
@@ -22,16 +22,17 @@ class Expr:
     """An immutable node, equal only to itself. Make one with `variable`, `constant` or `apply`.
 
     The leaves are "real" and "bool", whose value is a name, and "number" and "truth". The other operators are the
-    comparisons, the connectives, "+", "*", "abs", "ite", and "^", whose value is the exponent.
+    comparisons, the connectives, "+", "*", "abs", "exp", "ite", and "^", whose value is the exponent.
     """
 
-    __slots__ = ("args", "degree", "depth", "is_formula", "op", "value")
+    __slots__ = ("args", "degree", "depth", "has_exp", "is_formula", "op", "value")
 
     def __init__(
         self, op: str, args: tuple["Expr", ...] = (), value: Any = None, *, is_formula: bool, degree: int = 0
     ) -> None:
         self.op, self.args, self.value, self.is_formula, self.degree = op, args, value, is_formula, degree
         self.depth: int = 1 + max([arg.depth for arg in args]) if args else 0
+        self.has_exp: bool = op == "exp" or (not is_formula and any(arg.has_exp for arg in args))
 
 
 TRUE, FALSE = (Expr("truth", value=value, is_formula=True) for value in (True, False))
@@ -68,7 +69,7 @@ def apply(op: str, *args: Expr) -> Expr:
 
 _ARITY: dict[str, tuple[int, float]] = {
     **dict.fromkeys(("and", "or", "+", "*"), (0, math.inf)),
-    **dict.fromkeys(("not", "abs"), (1, 1)),
+    **dict.fromkeys(("not", "abs", "exp"), (1, 1)),
     **dict.fromkeys((*COMPARISONS, "!=", "->", "<->", "xor", "^"), (2, 2)),
     "-": (1, math.inf),
     "ite": (3, 3),
@@ -100,9 +101,14 @@ def _build(op: str, args: tuple[Expr, ...]) -> Expr:
             return apply("not", apply("=", *args))
         case "ite":
             return Expr(op, args, is_formula=args[1].is_formula, degree=max(args[1].degree, args[2].degree))
-    if op not in CONNECTIVES and any(arg.degree > 1 for arg in args):
+        case "exp" if args[0].op == "number" and not args[0].value:
+            return constant(1)
+        case "exp":
+            return Expr(op, args, is_formula=False, degree=args[0].degree)
+    if op not in CONNECTIVES and any(arg.degree > 1 or arg.has_exp for arg in args):
         subject = "what stands inside abs" if op == "abs" else "a comparison"
-        raise InputError(f"{subject} must be linear, and this one multiplies variables")
+        fault = "holds exp" if any(arg.has_exp for arg in args) else "multiplies variables"
+        raise InputError(f"{subject} must be linear, and this one {fault}")
     if op == "abs":
         (arg,) = args
         return constant(abs(arg.value)) if arg.op == "number" else Expr(op, args, is_formula=False, degree=arg.degree)
@@ -123,6 +129,8 @@ def _arithmetic(op: str, args: tuple[Expr, ...]) -> Expr:
 
 
 def reciprocal(divisor: Expr) -> Expr:
+    if divisor.op == "exp":
+        return apply("exp", apply("-", *divisor.args))
     if expect(divisor, False, "/").op != "number":
         raise InputError("only constants can divide: comparisons must be linear, and weights polynomial")
     if not divisor.value:
@@ -148,7 +156,7 @@ def chain(ops: Iterable[str], terms: Sequence[Expr]) -> Expr:
 
 def rebuild(node: Expr, args: Sequence[Expr]) -> Expr:
     """The same operator on other arguments."""
-    if not node.args:
+    if all(new is old for new, old in zip(args, node.args, strict=True)):
         return node
     return apply(node.op, *args, *([constant(node.value)] if node.op == "^" else []))
 
@@ -173,35 +181,44 @@ def bottom_up(
     return done[root]
 
 
-def nodes(*roots: Expr) -> Iterator[Expr]:
+def nodes(*roots: Expr, below: Callable[[Expr], Sequence[Expr]] | None = None) -> Iterator[Expr]:
     seen, stack = set(roots), list(roots)
     while stack:
         node = stack.pop()
         yield node
-        for arg in node.args:
+        for arg in below(node) if below else node.args:
             if arg not in seen:
                 seen.add(arg)
                 stack.append(arg)
 
 
 def names(expr: Expr) -> set[str]:
-    return {node.value for node in nodes(expr) if node.op in ("real", "bool")}
+    """The variables of a written or a lowered expression."""
+    found = set()
+    for node in nodes(expr):
+        if node.op in ("real", "bool"):
+            found.add(node.value)
+        elif node.op == "atom":
+            found.update(filter(None, node.value))
+    return found
 
 
-def substitute(expr: Expr, replacements: dict[str, Expr]) -> Expr:
+def substitute(expr: Expr, replacements: Mapping[str, Expr], done: dict[Expr, Expr] | None = None) -> Expr:
+    """Put expressions in the place of variables. Calls with the same `done` keep their common parts shared."""
+
     def visit(node: Expr, args: list[Expr]) -> Expr:
         return replacements.get(node.value, node) if node.op in ("real", "bool") else rebuild(node, args)
 
-    return bottom_up(expr, visit)
+    return bottom_up(expr, visit, done)
 
 
-Recursion: TypeAlias = Generator["Recursion", Expr, Expr]
-"""A recursive reader, written with `(yield f(x))` in place of `f(x)`."""
+Recursion: TypeAlias = Generator[Any, T, T]
+"""A recursive function, written with `(yield f(x))` in place of `f(x)`."""
 
 
-def unwind(call: Recursion) -> Expr:
-    """Run a recursive reader on a stack of its own."""
-    stack: list[Recursion] = [call]
+def unwind(call: Recursion[T]) -> T:
+    """Run a recursive function on a stack of its own."""
+    stack = [call]
     result: Any = None
     while stack:
         try:
@@ -210,5 +227,4 @@ def unwind(call: Recursion) -> Expr:
         except StopIteration as finished:
             stack.pop()
             result = finished.value
-    assert isinstance(result, Expr)
-    return result
+    return cast(T, result)

@@ -1,30 +1,36 @@
-"""Lower expressions to the few operators that the solvers know.
+"""Lowered expressions: the few operators that the solvers know.
 
-A lowered formula has "atom", "truth", "not", "and", "or" and "ite"; a lowered term "number", "real", "+", "*", "^" and
-"ite". An atom says that a linear form is positive. Boundaries have no volume, so < and <= lower alike, and an equation
-is false unless it always holds. A Boolean has an axis of two unit cells: false below 0, true above.
+A lowered formula has "atom", "truth", "not", "and", "or", "ite" and "compare". A lowered term has "number", "real",
+"+", "*", "^", "exp" and "ite". An atom says that a linear form is positive. Boundaries have no volume, so < and <=
+lower alike, and an equation is false unless it always holds. A Boolean has an axis of two unit cells: false below 0,
+true above.
+
+"compare" stands for a comparison with too many linear cases to list, such as |x1| + … + |x20| <= 1. Its argument is a
+piecewise linear term, the *gap*, and it holds where 0 < gap, 0 <= gap or 0 = gap, as its value says.
 """
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any, TypeVar
 
 from flint import fmpq
 
-from liftlab.core.integration.formula.expressions import COMPARISONS, FALSE, TRUE, Expr, bottom_up, constant, nodes
+from liftlab.core.errors import LimitError
+from liftlab.core.integration.formula.expressions import FALSE, TRUE, Expr, apply, bottom_up, constant, nodes, variable
 from liftlab.core.integration.formula.rationals import ONE, ZERO, digits, pairwise_reduce
 from liftlab.core.limits import DIGITS, FORMULA_SIZE
 
 R = TypeVar("R", bound=Any)
 Form = dict[str, fmpq]
 """The non-zero coefficient of each name, and the constant term under CONSTANT."""
-Cases = list[tuple[Expr, Form]]
-"""A piecewise linear term: disjoint conditions, each with the term's form there."""
 
 CONSTANT = ""
 BOOLEAN_AXIS = (-ONE, ONE)
-_DECIDES: dict[str, Callable[[fmpq, fmpq], bool]] = {"<": operator.gt, "<=": operator.ge, "=": operator.eq}
+SHORT_LADDER = 12
+NOT_POLYNOMIAL = "exp is no polynomial, so there is no exact answer"
+RELATIONS: dict[str, Callable[[fmpq, fmpq], bool]] = {"<": operator.lt, "<=": operator.le, "=": operator.eq}
 
 
 def atom(form: Form) -> Expr:
@@ -45,10 +51,6 @@ def junction(op: str, formulas: Sequence[Expr]) -> Expr:
     return Expr(op, rest, is_formula=True) if len(rest) > 1 else rest[0] if rest else neutral
 
 
-def forms(*lowered: Expr) -> Iterator[Form]:
-    return (node.value for node in nodes(*lowered) if node.op == "atom")
-
-
 def add(first: Form, second: Form, times: fmpq = ONE) -> Form:
     total = dict(first)
     for name, coefficient in second.items():
@@ -59,88 +61,112 @@ def add(first: Form, second: Form, times: fmpq = ONE) -> Form:
     return total
 
 
-class Lowering:
-    """Lowers the expressions of one problem, and their shared parts once."""
+def choice(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
+    """If-then-else, of formulas or of terms, without the choices that are already made."""
+    if condition.op == "truth" or then is otherwise:
+        return then if condition is TRUE else otherwise
+    if then.op == "truth":
+        return (
+            junction("or", [condition, otherwise]) if then.value else junction("and", [negation(condition), otherwise])
+        )
+    if otherwise.op == "truth":
+        return junction("or", [negation(condition), then]) if otherwise.value else junction("and", [condition, then])
+    degree = max(then.degree, otherwise.degree)
+    return Expr("ite", (condition, then, otherwise), is_formula=then.is_formula, degree=degree)
 
-    def __init__(self) -> None:
-        self._lowered: dict[Expr, Expr] = {}
-        self._cases: dict[Expr, Cases] = {}
 
-    def __call__(self, expr: Expr) -> Expr:
-        return bottom_up(expr, self._lower, self._lowered, lambda node: () if node.op in COMPARISONS else node.args)
+def sign(relation: str, gap: Form) -> Expr:
+    """Where 0 < gap, 0 <= gap or 0 = gap."""
+    if gap.keys() <= {CONSTANT}:
+        return TRUE if RELATIONS[relation](ZERO, gap.get(CONSTANT, ZERO)) else FALSE
+    return FALSE if relation == "=" else atom(gap)
 
-    def _lower(self, node: Expr, args: list[Expr]) -> Expr:
-        match node.op:
-            case "<" | "<=" | "=":
-                return self._compare(node.op, *node.args)
-            case ">" | ">=":
-                return self._compare(node.op.replace(">", "<"), *node.args[::-1])
-            case "bool":
-                return atom({node.value: ONE})
-            case "not":
-                return negation(args[0])
-            case "and" | "or":
-                return junction(node.op, args)
-            case "->":
-                return junction("or", [negation(args[0]), args[1]])
-            case "<->":
-                return Expr("ite", (*args, negation(args[1])), is_formula=True)
-            case "abs":
-                minus = Expr("*", (constant(-1), args[0]), is_formula=False, degree=node.degree)
-                args = [self._compare("<", constant(0), node.args[0]), args[0], minus]
-                return Expr("ite", tuple(args), is_formula=False, degree=node.degree)
-        if all(map(operator.is_, args, node.args)):
-            return node
-        return Expr(node.op, tuple(args), node.value, is_formula=node.is_formula, degree=node.degree)
 
-    def prepare(self, *roots: Expr) -> None:
-        """Lower the conditions inside comparisons from the inside out, so that lowering never recurses deeply."""
-        inner = [node.args[0] for node in nodes(*roots) if node.op == "ite" and not node.is_formula]
-        for condition in sorted(inner, key=lambda node: node.depth):
-            self(condition)
+def form_term(form: Form) -> Expr:
+    """The form as a term, which is both a written and a lowered one."""
+    parts = []
+    for name, value in form.items():
+        if name == CONSTANT:
+            parts.append(constant(value))
+        else:
+            parts.append(variable(name, False) if value == 1 else apply("*", constant(value), variable(name, False)))
+    return apply("+", *parts)
 
-    def _compare(self, op: str, left: Expr, right: Expr) -> Expr:
-        gaps = _pairs(self._linear(right), self._linear(left), lambda high, low: add(high, low, -ONE))
-        return junction("or", [junction("and", [where, _sign(op, gap)]) for where, gap in gaps])
 
-    def _linear(self, term: Expr) -> Cases:
-        return bottom_up(term, self._split, self._cases, _linear_parts)
+def branches(term: Expr) -> Sequence[Expr]:
+    """The terms that a term's value is made from: not the conditions, nor the base of a power 0."""
+    return term.args[1:] if term.op == "ite" else () if term.op == "^" and not term.value else term.args
 
-    def _split(self, node: Expr, args: list[Cases]) -> Cases:
+
+class Cases:
+    """Piecewise linear terms as decision diagrams, whose nodes are "ite" and whose leaves are "form".
+
+    Equal leaves are one node, so that a count of n conditions has n² / 2 nodes, and not 2ⁿ.
+    """
+
+    def __init__(self, spend: Callable[[float], None] | None = None) -> None:
+        self._spend = spend
+        self._diagrams: dict[Expr, Expr] = {}
+        self._leaves: dict[frozenset[object], Expr] = {}
+        self._choices: dict[tuple[Expr, ...], Expr] = {}
+        self._size = 0
+
+    def form(self, term: Expr) -> Form | None:
+        """The form of a lowered term of degree at most 1. None if it has several cases."""
+        diagram = bottom_up(term, self._diagram, self._diagrams, branches)
+        return diagram.value if diagram.op == "form" else None
+
+    def split(self, relation: str, gap: Expr) -> Expr:
+        """A comparison of 0 with the gap, as a formula over atoms."""
+        diagram = bottom_up(gap, self._diagram, self._diagrams, branches)
+        return self._map(diagram, lambda form: sign(relation, form))
+
+    def _diagram(self, node: Expr, args: list[Expr]) -> Expr:
         match node.op:
             case "number":
-                return [(TRUE, {CONSTANT: node.value} if node.value else {})]
+                return _leaf({CONSTANT: node.value} if node.value else {})
             case "real":
-                return [(TRUE, {node.value: ONE})]
+                return _leaf({node.value: ONE})
+            case "ite":
+                return choice(node.args[0], *args)
             case "+":
-                return pairwise_reduce(lambda first, second: _pairs(first, second, add), args)
-            case "*":
-                return reduce(lambda first, second: _pairs(first, second, _multiply), args)
-            case "^":
-                return [(at, reduce(_multiply, [form] * node.value)) for at, form in args[0]] if args else _UNIT
-            case "abs":
-                positive = [(where, form, _sign("<", form)) for where, form in args[0]]
-                FORMULA_SIZE.check(16 * len(positive), "Splitting a comparison into linear cases")
-                return [(junction("and", [where, sign]), form) for where, form, sign in positive] + [
-                    (junction("and", [where, negation(sign)]), add({}, form, -ONE)) for where, form, sign in positive
-                ]
-        condition = self(node.args[0])
-        FORMULA_SIZE.check(4 * node.depth * (len(args[0]) + len(args[1])) // 3, "Splitting a comparison into cases")
-        branches = zip((condition, negation(condition)), args, strict=True)
-        return [(junction("and", [taken, where]), form) for taken, cases in branches for where, form in cases]
+                plain = _leaf(_total([arg.value for arg in args if arg.op == "form"]))
+                return reduce(lambda rest, arg: self._pairs(arg, rest, add), [a for a in args[::-1] if a.args], plain)
+        factors = args * node.value if node.op == "^" else args
+        return reduce(lambda a, b: self._pairs(a, b, _multiply), factors) if factors else _leaf({CONSTANT: ONE})
+
+    def _pairs(self, first: Expr, second: Expr, combine: Callable[[Form, Form], Form]) -> Expr:
+        if first.op == second.op == "form":
+            return _leaf(combine(first.value, second.value))
+        return self._map(first, lambda a: self._map(second, lambda b: self._shared(combine(a, b))))
+
+    def _shared(self, form: Form) -> Expr:
+        self._size += 8
+        if self._size % 1024 == 0:
+            FORMULA_SIZE.check(self._size, "Splitting a comparison into linear cases")
+        if self._spend:
+            self._spend(20 + 2 * len(form))
+        return self._leaves.setdefault(frozenset((name, v.p, v.q) for name, v in form.items()), _leaf(form))
+
+    def _map(self, diagram: Expr, change: Callable[[Form], Expr]) -> Expr:
+        def visit(node: Expr, args: list[Expr]) -> Expr:
+            if node.op == "form":
+                return change(node.value)
+            return self._choices.setdefault((node.args[0], *args), choice(node.args[0], *args))
+
+        return change(diagram.value) if diagram.op == "form" else bottom_up(diagram, visit, below=branches)
 
 
-_UNIT: Cases = [(TRUE, {CONSTANT: ONE})]
+def _leaf(form: Form) -> Expr:
+    return Expr("form", value=form, is_formula=False)
 
 
-def _linear_parts(node: Expr) -> Sequence[Expr]:
-    return node.args[1:] if node.op == "ite" else () if node.op == "^" and not node.value else node.args
-
-
-def _sign(op: str, gap: Form) -> Expr:
-    if gap.keys() <= {CONSTANT}:
-        return TRUE if _DECIDES[op](gap.get(CONSTANT, ZERO), ZERO) else FALSE
-    return FALSE if op == "=" else atom(gap)
+def _total(parts: Sequence[Form]) -> Form:
+    total: Form = {}
+    for part in parts:
+        for name, value in part.items():
+            total[name] = total[name] + value if name in total else value
+    return {name: value for name, value in total.items() if value}
 
 
 def _multiply(first: Form, second: Form) -> Form:
@@ -153,16 +179,20 @@ def _multiply(first: Form, second: Form) -> Form:
     return product
 
 
-def _pairs(first: Cases, second: Cases, combine: Callable[[Form, Form], Form]) -> Cases:
-    if len(first) == len(second) == 1:
-        return [(TRUE, combine(first[0][1], second[0][1]))]
-    FORMULA_SIZE.check(8 * len(first) * len(second), "Splitting a comparison into linear cases")
-    return [(junction("and", [here, there]), combine(a, b)) for here, a in first for there, b in second]
-
-
 def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], R], positive: Callable[[Form], R]) -> R:
     """The expression as a function in any ring with +, - and *, in which a formula is 1 where it holds and else 0."""
+    if lowered.has_exp:
+        raise LimitError(NOT_POLYNOMIAL)
     one = number(ONE)
+    uses = Counter(arg for node in nodes(lowered) for arg in node.args) if lowered.depth > SHORT_LADDER else None
+    ladders: dict[Expr, list[Expr]] = {}
+
+    def below(node: Expr) -> Sequence[Expr]:
+        if node.op == "compare":
+            return [Cases().split(node.value, *node.args)]
+        if node.op == "ite" and uses and len(ladder := _ladder(node, uses)) > SHORT_LADDER:
+            ladders[node] = ladder
+        return ladders.get(node, node.args)
 
     def visit(node: Expr, args: list[R]) -> Any:
         match node.op:
@@ -178,6 +208,10 @@ def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], 
                 return one - pairwise_reduce(operator.mul, [one - arg for arg in args])
             case "+":
                 return pairwise_reduce(operator.add, args)
+            case "ite" if node in ladders:  # each rung is a map f ↦ a + m·f, and the maps compose in pairs
+                rungs = [(taken * value, one - taken) for taken, value in zip(args[:-1:2], args[1::2], strict=True)]
+                found, missed = pairwise_reduce(lambda f, g: (f[0] + f[1] * g[0], f[1] * g[1]), rungs)
+                return found + missed * args[-1]
             case "ite":
                 return args[2] + args[0] * (args[1] - args[2])
             case "^":
@@ -187,5 +221,17 @@ def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], 
                 return power
         return pairwise_reduce(operator.mul, args)
 
-    result: R = bottom_up(lowered, visit)
+    result: R = bottom_up(lowered, visit, below=below)
     return result
+
+
+def _ladder(node: Expr, uses: Counter[Expr]) -> list[Expr]:
+    """Nested choices as "if c1 then v1, else if c2 then v2, …, else v": the list c1, v1, c2, v2, …, v."""
+    ladder: list[Expr] = []
+    while node.op == "ite" and (not ladder or uses[node] == 1):
+        condition, then, otherwise = node.args
+        if then.depth > otherwise.depth:
+            condition, then, otherwise = negation(condition), otherwise, then
+        ladder += [condition, then]
+        node = otherwise
+    return [*ladder, node]

@@ -8,8 +8,8 @@ from flint import fmpq, fmpz
 
 from liftlab.core.errors import LimitError
 from liftlab.core.integration.formula.bounds import End, Ends
-from liftlab.core.integration.formula.expressions import Expr, bottom_up
-from liftlab.core.integration.formula.linear import CONSTANT
+from liftlab.core.integration.formula.expressions import Expr, apply, bottom_up, constant
+from liftlab.core.integration.formula.linear import CONSTANT, branches, choice
 
 EFFORT = 30_000_000
 """Z3's own count of steps, which unlike a time limit gives the same answer on every machine."""
@@ -56,6 +56,10 @@ class _Translation:
                 form = f"(+ 0.0 {' '.join(terms)})"
                 self._lines.append(f"(assert (or (> {form} 0.0) (< {form} 0.0)))")
                 body = f"(> {form} 0.0)"
+            case "compare":
+                flat = [f"(= 0.0 {self.term(slope)})" for slope in _slopes(node.args[0]).values()]
+                self._lines.append(f"(assert (or (> {args[0]} 0.0) (< {args[0]} 0.0) (and true {' '.join(flat)})))")
+                body = f"({node.value} 0.0 {args[0]})"
             case "^":
                 body = f"(* 1.0 1.0 {' '.join(args * node.value)})"
             case _:
@@ -63,6 +67,22 @@ class _Translation:
         name = f"d{len(self._lines)}"
         self._lines.append(f"(define-fun {name} () {'Bool' if node.is_formula else 'Real'} {body})")
         return name
+
+
+def _slopes(gap: Expr) -> dict[str, Expr]:
+    """The gap's derivative in each real. Only where they are all 0 can the gap be 0 on a set with volume."""
+    zero = constant(0)
+
+    def visit(node: Expr, args: list[dict[str, Expr]]) -> dict[str, Expr]:
+        if node.op == "real":
+            return {node.value: constant(1)}
+        found = dict.fromkeys(name for arg in args for name in arg)
+        if node.op == "ite":
+            return {name: choice(node.args[0], *(arg.get(name, zero) for arg in args)) for name in found}
+        numbers = [arg for arg in node.args if arg.op == "number" and node.op == "*"]
+        return {name: apply(node.op, *numbers, *(arg[name] for arg in args if name in arg)) for name in found}
+
+    return bottom_up(gap, visit, below=branches)
 
 
 def _number(value: fmpq) -> str:

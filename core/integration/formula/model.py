@@ -1,17 +1,21 @@
 """A problem as the solvers take it: a product of factors, each on a few variables, inside a box."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 from flint import fmpq
 
 from liftlab.core.errors import InputError
-from liftlab.core.integration.formula.bounds import Ends, propagate
-from liftlab.core.integration.formula.expressions import COMPARISONS, Expr, apply, constant, names, nodes
-from liftlab.core.integration.formula.linear import BOOLEAN_AXIS, Lowering
+from liftlab.core.integration.formula.bounds import End, Ends, propagate, where_nonzero
+from liftlab.core.integration.formula.equations import observed, void_equations
+from liftlab.core.integration.formula.expressions import TRUE, Expr, apply, names
+from liftlab.core.integration.formula.linear import BOOLEAN_AXIS
+from liftlab.core.integration.formula.lowering import Lowering
 from liftlab.core.integration.formula.problem import Problem, Role, Statement
 from liftlab.core.integration.formula.rationals import ONE, ZERO
+from liftlab.core.integration.formula.splitting import conjuncts, multiplicands
 from liftlab.core.limits import FORMULA_SIZE
 
 Range = tuple[fmpq, fmpq]
@@ -20,7 +24,7 @@ Scope = tuple[str, ...]
 
 @dataclass(frozen=True, eq=False)
 class Factor:
-    """A top-level conjunct of a formula, or a factor of the weight."""
+    """A top-level conjunct of a formula, a factor of the weight, or a term whose mean is asked for."""
 
     role: Role
     written: Expr
@@ -28,6 +32,8 @@ class Factor:
     scope: Scope
     """Its variables, in the order of their declaration."""
     line: int | None = None
+    stated: Expr | None = None
+    """For a whole query or mean: what was written, before any observed value was put in."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +47,22 @@ class Query:
 @dataclass(frozen=True)
 class Model:
     box: Mapping[str, Range]
-    """Every variable's range. The support has no volume outside it."""
+    """Every variable's range. Outside it the support has no volume, or the weight is 0."""
     booleans: frozenset[str]
     factors: tuple[Factor, ...]
     queries: tuple[Query, ...] = ()
     is_empty: bool = False
     """The support is already known to have no volume, and the box means nothing."""
+    means: tuple[Factor, ...] = ()
+    observations: tuple[Factor, ...] = ()
+    """The equations among the evidence. Each has taken one real out of the box, and put its value in."""
+    remarks: tuple[str, ...] = ()
+    """On what is valid, but probably not what was meant."""
+    read_as: str = ""
+
+    @property
+    def is_polynomial(self) -> bool:
+        return not any(factor.lowered.has_exp for factor in self.factors)
 
     @property
     def clauses(self) -> list[Factor]:
@@ -79,13 +95,13 @@ class Model:
         return [(a, b) for a, around in self.neighbours.items() for b in around if place[a] < place[b]]
 
     def times(self, factors: Iterable[Factor]) -> "Model":
-        return replace(self, factors=(*self.factors, *factors), queries=())
+        return replace(self, factors=(*self.factors, *factors), queries=(), means=())
 
 
-def compile_problem(problem: Problem) -> Model:
-    """Split, lower and bound the problem. An unbounded variable is refused."""
+def compile_problem(stated: Problem) -> Model:
+    """Put in the observed values, then split, lower and bound the problem. An unbounded variable is refused."""
+    problem, equations = observed(stated)
     lower = Lowering()
-    lower.prepare(*(statement.expr for statement in problem.statements))
     place = {name: index for index, name in enumerate(problem.variables)}
 
     def factor(statement: Statement, expr: Expr) -> Factor:
@@ -96,70 +112,47 @@ def compile_problem(problem: Problem) -> Model:
     def split(statement: Statement, expr: Expr) -> tuple[Factor, ...]:
         return tuple(factor(statement, part) for part in (conjuncts if expr.is_formula else multiplicands)(expr))
 
-    factors, queries = list[Factor](), list[Query]()
-    for statement in problem.statements:
+    factors, queries, means = list[Factor](), list[Query](), list[Factor]()
+    for before, statement in zip_longest(stated.statements, problem.statements):
         expr = statement.expr
         if statement.role == "query":
-            queries.append(Query(factor(statement, expr), split(statement, expr), split(statement, apply("not", expr))))
+            whole = replace(factor(statement, expr), stated=before.expr)
+            queries.append(Query(whole, split(statement, expr), split(statement, apply("not", expr))))
+        elif statement.role == "mean":
+            means.append(replace(factor(statement, expr), stated=before.expr))
         else:
             factors += split(statement, expr)
     booleans = frozenset(name for name, expr in problem.variables.items() if expr.is_formula)
-    box = _box(problem, [factor for factor in factors if factor.role != "weight"], booleans)
-    return Model(box or dict.fromkeys(place, (ZERO, ONE)), booleans, tuple(factors), tuple(queries), box is None)
+    box = _box(problem, factors, booleans)
+    return Model(
+        box or dict.fromkeys(place, (ZERO, ONE)),
+        booleans,
+        tuple(factors),
+        tuple(queries),
+        is_empty=box is None,
+        means=tuple(means),
+        observations=tuple(Factor("given", equation.expr, TRUE, (), equation.line) for equation in equations),
+        remarks=tuple(void_equations(problem, lower)),
+        read_as=stated.read_as,
+    )
 
 
-def conjuncts(formula: Expr) -> Iterator[Expr]:
-    """The parts of a conjunction, also under negations. A range such as 0 <= x <= 7 stays whole."""
-    seen = set()
-    stack = [(formula, True)]
-    while stack:
-        item = node, holds = stack.pop()
-        if item in seen:
-            continue
-        seen.add(item)
-        if node.op == "not":
-            stack.append((node.args[0], not holds))
-        elif node.op == ("and" if holds else "or") and not _is_range(node):
-            stack += [(arg, holds) for arg in reversed(node.args)]
-        elif node.op == "->" and not holds:
-            stack += [(node.args[1], False), (node.args[0], True)]
-        else:
-            yield node if holds else apply("not", node)
-
-
-def _is_range(node: Expr) -> bool:
-    return len(node.args) == 2 and all(arg.op in COMPARISONS for arg in node.args) and len(names(node)) == 1
-
-
-def multiplicands(term: Expr) -> Iterator[Expr]:
-    """The factors of a product, also under powers. One that is shared comes once, with its exponent."""
-    times = {term: 1}
-    for node in sorted(nodes(term), key=lambda node: -node.depth) if term.op in ("*", "^") else [term]:
-        if node in times and node.op in ("*", "^") and not _is_scaled(node):
-            count = times.pop(node) * (node.value if node.op == "^" else 1)
-            for arg in node.args:
-                times[arg] = times.get(arg, 0) + count
-    for node, count in times.items():
-        yield node if count == 1 else apply("^", node, constant(count))
-
-
-def _is_scaled(node: Expr) -> bool:
-    """Such as 0.1 * (x + y)^2, which reads better in one piece."""
-    if node.op == "^":
-        return node.args[0].op != "*"
-    last = node.args[-1].args[0] if node.args[-1].op == "^" else node.args[-1]
-    return len(node.args) == 2 and node.args[0].op == "number" and last.op not in ("*", "^")
-
-
-def _box(problem: Problem, clauses: list[Factor], booleans: frozenset[str]) -> dict[str, Range] | None:
-    known: Ends = {(name, direction): BOOLEAN_AXIS[1] for name in booleans for direction in (1, -1)}
-    ends = propagate([(clause.scope, clause.lowered) for clause in clauses], known)
+def _box(problem: Problem, factors: list[Factor], booleans: frozenset[str]) -> dict[str, Range] | None:
+    """From the clauses and, for a variable that they leave open, from where the weight is not 0."""
+    every: list[End] = [(name, direction) for name in problem.variables for direction in (1, -1)]
+    clauses = [(factor.scope, factor.lowered) for factor in factors if factor.role != "weight"]
+    ends: Ends | None = propagate(clauses, {end: BOOLEAN_AXIS[1] for end in every if end[0] in booleans})
+    if ends is not None and len(ends) < len(every):
+        weights = [(factor.scope, where_nonzero(factor.lowered)) for factor in factors if factor.role == "weight"]
+        clauses += [(scope, formula) for scope, formula in weights if formula is not TRUE]
+        tighter = propagate(clauses, ends)
+        ends = None if tighter is None else tighter | ends
     if ends is None:
         return None
-    if missing := [(name, way) for name in problem.variables for way in (1, -1) if (name, way) not in ends]:
+    if missing := [end for end in every if end not in ends]:
         from liftlab.core.integration.formula.logic import extremes
 
-        if (found := extremes([clause.lowered for clause in clauses], missing)) is None:
+        if (found := extremes([formula for _, formula in clauses], missing)) is None:
             return None
         ends |= found
         for name, direction in missing:
