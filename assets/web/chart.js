@@ -1,7 +1,9 @@
 // Plotly charts in the app's colours (see explorer/views/chart.py).
 import { element, exportMenu, library, onResize, pointIn, textScale } from "./dom.js";
-import { FONT, classColour, themeOf } from "./palette.js";
+import { FONT, GROUND, classColour, themeOf } from "./palette.js";
+import { textWidth } from "./shapes.js";
 import { frameAt } from "./steps.js";
+import { classTopic, point, pointed } from "./topics.js";
 
 // Plotly reads these three entities in text, and takes anything in angle brackets for markup. "$…$" needs MathJax, which is never loaded.
 const literal = (text) => (typeof text === "string" ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text);
@@ -15,7 +17,17 @@ function merged(base, extra) {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
-function trace(series, place, theme) {
+/** The size and angle at which the bars' labels stay apart. */
+function barLabels(all, width) {
+  const bars = all.filter((series) => series.kind === "bars" && series.plotly.orientation !== "h");
+  const slot = (0.8 * (width - 50)) / bars.length / new Set(bars.flatMap((series) => series.x)).size;
+  const widest = bars.flatMap((series) => series.text).reduce((most, text) => Math.max(most, textWidth(text, 1)), 0);
+  const size = Math.min(13 * textScale(), (slot - 2) / widest);
+  if (!widest) return {};
+  return size >= 9.5 ? { textfont: { size }, textangle: 0 } : { textfont: { size: Math.min(12, slot) }, textangle: -90 };
+}
+
+function trace(series, place, theme, labels) {
   const color = classColour(series.colour ?? place);
   const labelled = series.text.length > 0;
   const common = {
@@ -23,13 +35,16 @@ function trace(series, place, theme) {
     text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color: series.classes.length ? series.classes.map(classColour) : color }, cliponaxis: false,
     error_y: { visible: series.error.length > 0, array: series.error, color, thickness: 1.2, width: 2 },
   };
-  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none" } : {
+  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none", ...labels } : {
     type: "scatter", mode: MODES[series.kind] + (labelled ? "+text" : ""), textposition: "top center",
-    marker: { color, size: series.x.length > 40 ? 5 : 8 },
+    marker: { size: series.x.length > 40 ? 5 : 8 },
     line: { color, width: 2.2, dash: series.dashed ? "dash" : "solid", shape: series.kind === "steps" ? "hv" : "linear", simplify: false },
     ...(series.kind === "area" && { fill: "tozeroy", fillcolor: `${color}33` }),
   };
-  return merged({ ...common, ...own }, series.plotly);
+  const beneath = series.colour === GROUND && series.kind !== "bars" ? {
+    marker: { symbol: "circle-open", size: own.marker.size + 6, line: { width: 2 } }, line: { width: 6, color: `${color}80` },
+  } : {};
+  return [own, beneath, series.plotly].reduce(merged, common);
 }
 
 /** A range that holds every frame, so that the axis stays still while the user scrubs. */
@@ -86,7 +101,10 @@ export default async function chart(root, link) {
   let data, step, drawn, listening;
 
   const shown = () => [...data.series, ...(frameAt(data.frames, step) ?? [])];
-  const tracesOf = (theme) => shown().map((series, place) => trace(series, place, theme));
+  const tracesOf = (theme) => {
+    const labels = barLabels(shown(), root.clientWidth);
+    return shown().map((series, place) => trace(series, place, theme, labels));
+  };
   const figure = (theme) => {
     const traces = tracesOf(theme);
     return { data: traces, layout: layout(data, traces, theme, root), config: CONFIG };
@@ -114,7 +132,27 @@ export default async function chart(root, link) {
   function draw() {
     Plotly.react(plot, figure(link.theme));
     marks.replaceChildren(...data.lines.map(handle));
-    listening ??= plot.on("plotly_click", ({ points: [point] }) => link.send("point", point.curveNumber, point.pointNumber));
+    if (listening) return;
+    listening = true;
+    plot.on("plotly_click", ({ points: [at] }) => link.send("point", at.curveNumber, at.pointNumber));
+    plot.on("plotly_hover", ({ points: [at] }) => point(topicsOf(at.curveNumber, at.pointNumber), root));
+    plot.on("plotly_unhover", () => pointed.source === root && point([], root));
+  }
+
+  function topicsOf(place, at) {
+    const { topic, classes } = shown()[place] ?? { classes: [] };
+    return [topic, classes[at] >= 0 && classTopic(classes[at])].filter(Boolean);
+  }
+
+  /** Fade the lines and bars that are not pointed at, if any are. Plotly keeps each one's data on its element. */
+  function light() {
+    const parts = [...plot.querySelectorAll(".cartesianlayer .trace")].flatMap((node) => {
+      const place = node.__data__[0].trace.index;
+      const each = node.matches(".bars") ? [...node.querySelectorAll(".point")] : [node];
+      return each.map((part) => [part, topicsOf(place, part.__data__.i).some((topic) => pointed.topics.has(topic))]);
+    });
+    const any = parts.some(([, lit]) => lit);
+    for (const [part, lit] of parts) part.classList.toggle("ll-faded", any && !lit);
   }
 
   /** Whether the frame needs the same axes and legend as the one that is drawn. */
@@ -135,14 +173,21 @@ export default async function chart(root, link) {
   function show(position) {
     step = position;
     const frame = frameAt(data.frames, step) ?? data;
-    if (frame !== drawn) (fits(frame) ? redrawFrame : draw)();
+    if (frame !== drawn) {
+      if (listening) Plotly.Fx.unhover(plot);
+      (fits(frame) ? redrawFrame : draw)();
+    }
     drawn = frame;
     put(cursor, frameAt(data.cursor, step));
   }
 
   const image = (format, scale) => async () => {
     const size = { width: root.clientWidth, height: root.clientHeight };
-    return (await fetch(await Plotly.toImage(figure(themeOf()), { format, scale, ...size }))).blob();
+    const [theme, page] = [themeOf(), figure(themeOf())];
+    const rule = (x, dash) => ({ type: "line", x0: x, x1: x, yref: "paper", y0: 0, y1: 1, line: { color: theme.soft, width: 1.5, dash } });
+    const steps = data.cursor.length ? [rule(frameAt(data.cursor, step), "4px,3px")] : [];
+    page.layout.shapes = [...(page.layout.shapes ?? []), ...data.lines.map((x) => rule(x, "solid")), ...steps];
+    return (await fetch(await Plotly.toImage(page, { format, scale, ...size }))).blob();
   };
   const formats = () => ({ SVG: ["svg", image("svg", 1)], PNG: ["png", image("png", 3)] });
   root.append(plot, cursor, marks, element("div", { class: "ll-tools" }, exportMenu(link.key, formats)));
@@ -154,6 +199,7 @@ export default async function chart(root, link) {
   return {
     update: (fresh) => (data = fresh),
     show,
+    light,
     dispose() {
       stopWatching();
       Plotly.purge(plot);

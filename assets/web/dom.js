@@ -64,18 +64,34 @@ export function exportMenu(name, formats) {
   return menu;
 }
 
-/** A function (text, x, y) that shows a tooltip in the root, or hides it if there is no text. */
-export function tooltip(root) {
+/**
+ * Show `describe([x, y])` beside the pointer while it is over the surface, unless that is empty. Returns the function
+ * that asks again, which a view calls when it has changed under a pointer that has not moved.
+ */
+export function tooltip(root, surface, describe) {
   const tip = element("div", { class: "ll-tip", hidden: "" });
   root.append(tip);
-  root.addEventListener("pointerleave", () => (tip.hidden = true));
-  return (text, x, y) => {
+  let at = null;
+
+  function refresh() {
+    const text = at && describe(at);
     tip.hidden = !text;
     if (!text) return;
+    const [x, y] = at;
     tip.textContent = text;
     tip.style.left = `${Math.max(0, Math.min(x + 14, root.clientWidth - tip.offsetWidth))}px`;
-    tip.style.top = `${y + 18 + tip.offsetHeight < root.clientHeight ? y + 18 : y - 10 - tip.offsetHeight}px`;
-  };
+    tip.style.top = `${y + 18 + tip.offsetHeight < root.clientHeight ? y + 18 : Math.max(0, y - 10 - tip.offsetHeight)}px`;
+  }
+
+  for (const name of ["pointermove", "pointerdown", "pointerleave"]) {
+    surface.addEventListener(name, (event) => {
+      const lifted = name === "pointerleave" && event.pointerType === "touch"; // a finger's tooltip stays until the next touch
+      if (lifted) addEventListener("pointerdown", () => (at = null) || refresh(), { once: true, capture: true });
+      else at = name === "pointerleave" ? null : pointIn(root, event);
+      refresh();
+    });
+  }
+  return refresh;
 }
 
 /** How much larger than usual the page's text is: more than 1 in the presenter view. */
@@ -104,16 +120,14 @@ export function webAddress(file) {
   return new URL(`web/${file}`, location.href).href;
 }
 
-const loading = {};
+/** A module of assets/web by its name, such as "graph" or "refinement/chips". */
+export function load(name) {
+  return import(`./${name}.js`);
+}
 
-/** One of the libraries that the server takes from an installed package, by the global that it defines. */
+/** A library that an installed package ships (see explorer/views/web.py): its default export, or the global it defines. */
 export async function library(name) {
-  if (!globalThis[name]) {
-    await (loading[name] ??= new Promise((onload, onerror) => {
-      document.head.append(element("script", { src: webAddress(`lib/${name}.js`), onload, onerror }));
-    }));
-  }
-  return globalThis[name];
+  return (await load(`lib/${name}`)).default ?? globalThis[name];
 }
 
 export function escapeMarkup(text) {

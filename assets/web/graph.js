@@ -1,13 +1,15 @@
 // The one graph view. vis-network gives the canvas, dragging, panning and zoom; graph_picture.js gives what is drawn.
-import { element, exportMenu, iconButton, library, onResize, pointIn, textScale, tooltip } from "./dom.js";
+import { element, exportMenu, iconButton, library, load, onResize, textScale, tooltip } from "./dom.js";
 import { editingTools } from "./graph_editing.js";
+import { litBy, seenEdge, seenNodes, topicsAt, under } from "./graph_events.js";
 import { offlinePage, toGraphml } from "./graph_export.js";
-import { drawnEdges, edgeLines, graphPicture } from "./graph_picture.js";
-import { themeOf } from "./palette.js";
+import { canMove, poseBetween } from "./graph_motion.js";
+import { edgeLines, graphPicture } from "./graph_picture.js";
+import { animate } from "./motion.js";
+import { GREY, letter, nodeColour, themeOf } from "./palette.js";
 import { paint, pictureFormats, toTikz } from "./shapes.js";
 import { frameAt } from "./steps.js";
-
-const TOOLBAR = 30;
+import { point, pointed } from "./topics.js";
 
 /** The distance to the nearest other node that three quarters of the nodes have, from a sample. */
 function spacing(points) {
@@ -18,42 +20,54 @@ function spacing(points) {
   return nearest.sort((a, b) => a - b)[Math.floor(nearest.length / 4)] ?? Infinity;
 }
 
-function distanceToLine(line, [x, y]) {
-  return line.slice(1).reduce((best, [bx, by], at) => {
-    const [ax, ay] = line[at];
-    const along = ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2 || 1);
-    const t = Math.max(0, Math.min(1, along));
-    return Math.min(best, Math.hypot(ax + t * (bx - ax) - x, ay + t * (by - ay) - y));
-  }, Infinity);
+function extent(points, axis) {
+  return points.reduce(([low, high], at) => [Math.min(low, at[axis]), Math.max(high, at[axis])], points.length ? [Infinity, -Infinity] : [0, 0]);
 }
 
 export default async function graph(root, link) {
   const vis = await library("vis");
   const holder = element("div", { class: "ll-canvas", role: "img" });
   root.append(holder);
-  let scene, frame, fit, moved, placed, gap, largest, dragging;
+  let scene, ids, overlay, frame, step, fit, moved, placed, gap, largest, dragging, painted;
+  let motion = { progress: 1 };
 
   const radius = () => Math.max(1.8, Math.min(largest, gap * network.getScale() * 0.36));
+  const size = (node) => frame.sizes[node] ?? scene.sizes[node] ?? 1;
+  const barHeight = () => (tools.bar.hidden ? 0 : tools.bar.offsetHeight + 5);
   // vis-network reads positions with parseInt, which takes 7e-15 for 7.
-  const toWorld = ([x, y]) => ({ x: Math.round((x - fit.x) * fit.scale), y: Math.round((fit.y - y) * fit.scale + fit.drop) });
-  const toScene = ({ x, y }) => [x / fit.scale + fit.x, fit.y - (y - fit.drop) / fit.scale];
-  const place = (node) => (Object.hasOwn(moved, scene.names[node]) ? moved[scene.names[node]] : scene.positions[node]);
+  const toWorld = ([x, y]) => ({ x: Math.round((x - fit.x) * fit.scale), y: Math.round((fit.y - y) * fit.scale + fit.bar / 2) });
+  const toScene = ({ x, y }) => [x / fit.scale + fit.x, fit.y - (y - fit.bar / 2) / fit.scale];
+  const home = (node) => (Object.hasOwn(moved, scene.names[node]) ? moved[scene.names[node]] : scene.positions[node]);
+  const sentAway = (node) => frame?.positions[node]?.some((value, axis) => value !== scene.positions[node][axis]);
+  const place = (node) => (sentAway(node) ? frame.positions[node] : home(node));
 
-  function points() {
-    const [origin, scale] = [network.canvasToDOM({ x: 0, y: 0 }), network.getScale()];
-    return scene.names.map((_, node) => {
-      const { x, y } = network.body.nodes[node];
-      return [origin.x + x * scale, origin.y + y * scale];
-    });
+  function pose(theme = link.theme) {
+    const [origin, scale, r, hidden] = [network.canvasToDOM({ x: 0, y: 0 }), network.getScale(), radius(), new Set(frame.hidden)];
+    return {
+      ids,
+      radius: r,
+      points: ids.map((_, node) => [origin.x + network.body.nodes[node].x * scale, origin.y + network.body.nodes[node].y * scale]),
+      radii: ids.map((_, node) => (hidden.has(node) ? 0 : r * size(node))),
+      colours: ids.map((_, node) => nodeColour(frame.classes[node] ?? GREY, theme)),
+    };
   }
 
-  function picture(theme) {
-    const shown = tools.started < 0 ? frame : { ...frame, ringed: [tools.started] };
-    return graphPicture(scene, shown, points(), radius(), theme);
+  /** The shapes of the graph and its overlay. Without `live`, as they are at rest with nothing pointed at. */
+  function picture(theme, live) {
+    const { from, fromStep, progress } = live ? motion : { fromStep: step, progress: 1 };
+    const now = poseBetween(from, pose(theme), progress);
+    const topics = live ? pointed.topics : new Set();
+    const glow = litBy(scene, frame, topics, pointed.source === root);
+    const started = ids.indexOf(String(tools.started));
+    const bounds = { left: 3, top: fit.bar + 2, right: root.clientWidth - 3, bottom: root.clientHeight - 2 };
+    const shapes = graphPicture(scene, started < 0 ? frame : { ...frame, ringed: [started] }, now, { theme, bounds, glow });
+    if (live) painted = now;
+    const given = { ...now, data: link.data.overlay?.data, scene, frame, step, fromStep, progress: fromStep === step ? 1 : progress, topics, theme, bounds };
+    return overlay ? [...shapes, ...overlay(given)] : shapes;
   }
 
   function handle({ id }) {
-    const side = scene && frame ? (2 * Math.max(5, radius() * (scene.sizes[id] ?? 1))) / network.getScale() : 0;
+    const side = frame ? (2 * Math.max(5, radius() * size(id))) / network.getScale() : 0;
     return { drawNode() {}, nodeDimensions: { width: side, height: side } };
   }
 
@@ -65,118 +79,136 @@ export default async function graph(root, link) {
     nodes: { shape: "custom", ctxRenderer: handle },
     interaction: { selectConnectedEdges: false, zoomSpeed: 0.6 },
   });
-  const redraw = () => frame && network.redraw();
-  const tools = editingTools(root, (change) => link.send("edit", change), redraw);
-  const tip = tooltip(root);
   const context = holder.querySelector("canvas").getContext("2d");
-  const draw = () => frame && paint(context, picture(link.theme), context.canvas.width / holder.clientWidth);
+  const draw = () => frame && paint(context, picture(link.theme, true), context.canvas.width / holder.clientWidth);
+
+  /** Without vis-network's own pass, which would only measure the nodes again. */
+  function repaint() {
+    if (!frame) return;
+    context.clearRect(0, 0, holder.clientWidth, holder.clientHeight);
+    draw();
+  }
+
+  const tools = editingTools(root, link, (change) => link.send("edit", scene.layout, change), repaint);
   network.on("afterDrawing", draw);
   // The wheel scrolls the page. With Ctrl, which is also how a touchpad reports a pinch, it zooms.
   root.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || event.stopPropagation(), { capture: true, passive: true });
 
   function refit() {
-    largest = textScale() * Math.max(13, Math.min(30, Math.min(root.clientWidth, root.clientHeight) / 23));
-    const all = scene.names.map((_, node) => place(node));
-    const [[left, right], [bottom, top]] = [0, 1].map((axis) =>
-      all.reduce(([low, high], point) => [Math.min(low, point[axis]), Math.max(high, point[axis])], all.length ? [Infinity, -Infinity] : [0, 0]));
-    const drop = link.data.handles.includes("edit") && link.setState ? TOOLBAR / 2 : 0;
-    const biggest = scene.sizes.reduce((a, b) => Math.max(a, b), 1);
-    const margin = all.length > 150 ? 16 : largest * (biggest + scene.edges.some(([a, b]) => a === b)) + 24;
-    const longest = all.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
-    const room = [root.clientWidth - 2 * margin - Math.max(0, longest - 2) * 11, root.clientHeight - 2 * margin - 2 * drop];
+    const [width, height, bar] = [root.clientWidth, root.clientHeight, barHeight()];
+    largest = textScale() * Math.max(13, Math.min(30, Math.min(width, height) / 21));
+    const all = [...ids.map((_, node) => home(node)), ...scene.frames.flatMap((each) => each.positions)];
+    const [[left, right], [bottom, top]] = [extent(all, 0), extent(all, 1)];
+    const biggest = [scene, ...scene.frames].flatMap((each) => each.sizes).reduce((a, b) => Math.max(a, b), 1);
+    const looped = scene.edges.some(([a, b]) => a === b);
+    const margin = ids.length > 150 ? 16 : largest * (biggest + (looped ? 1 : 0)) + 24 + (link.data.overlay?.margin ?? 0);
+    const longest = ids.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
+    const room = [width - 2 * margin - Math.min(width / 4, Math.max(0, longest - 2) * 11), height - 2 * margin - bar];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));
-    fit = { x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 100, drop };
-    network.setSize(`${root.clientWidth}px`, `${root.clientHeight}px`);
+    fit = { x: (left + right) / 2, y: (bottom + top) / 2, scale: Number.isFinite(scale) ? scale : 100, bar };
+    gap = spacing(scene.positions) * fit.scale;
+    network.setSize(`${width}px`, `${height}px`);
     arrange();
     network.moveTo({ position: { x: 0, y: 0 }, scale: 1 });
   }
 
   function arrange() {
-    const world = scene.names.map((_, id) => ({ id, ...toWorld(place(id)) }));
-    gap = spacing(scene.positions) * fit.scale;
+    const world = ids.map((_, id) => ({ id, ...toWorld(place(id)) }));
     const signature = JSON.stringify(world);
-    if (signature === placed) return;
+    if (signature === placed || dragging) return;
     placed = signature;
     nodes.remove(nodes.getIds().filter((id) => id >= world.length));
     nodes.update(world);
   }
 
-  function under(point) {
-    const [all, r, hidden] = [points(), radius(), new Set(frame.hidden)];
-    const nearest = (items, distance) => items.reduce((best, item) => (distance(item) < best[1] ? [item, distance(item)] : best), [-1, 0])[0];
-    const visible = [...all.keys()].filter((node) => !hidden.has(node));
-    const node = nearest(visible, (at) => Math.hypot(all[at][0] - point[0], all[at][1] - point[1]) - r * (scene.sizes[at] ?? 1) - 3);
-    if (node >= 0) return { node, edge: -1 };
-    const lines = edgeLines(scene, all, r);
-    return { node, edge: nearest(drawnEdges(scene, frame), (at) => distanceToLine(lines[at], point) - 7) };
-  }
-
   network.on("click", ({ pointer }) => {
-    const { node, edge } = under([pointer.DOM.x, pointer.DOM.y]);
-    if (tools.tool !== "Select" && link.handles("edit")) tools.click({ node, edge, at: toScene(pointer.canvas) });
-    else if (node >= 0) link.send("node", node);
-    else if (edge >= 0 && link.handles("edge")) link.send("edge", edge);
+    if (!frame) return;
+    const pixel = [pointer.DOM.x, pointer.DOM.y];
+    const found = under(scene, frame, pose(), pixel);
+    const [node, edge] = [seenNodes(scene)[found.node], found.edge >= 0 && seenEdge(scene, found.edge)];
+    if (tools.tool !== "Select" && link.handles("edit")) tools.click({ node, edge, pixel, at: toScene(pointer.canvas) });
+    else if (node) link.send("node", node);
+    else if (edge && link.handles("edge")) link.send("edge", edge);
     else link.send("background");
   });
   network.on("dragStart", () => (dragging = true));
   network.on("dragEnd", ({ nodes: [node] }) => {
     dragging = false;
-    if (node === undefined) return;
+    if (node === undefined || sentAway(node)) return void (placed = null);
     const at = toScene(network.getPosition(node)).map((value) => Number(value.toPrecision(5)));
     moved = { ...moved, [scene.names[node]]: at };
     placed = null;
     link.send("move", moved);
   });
-  holder.onpointermove = (event) => {
-    if (!frame) return;
-    const point = pointIn(root, event);
-    const { node, edge } = event.buttons ? { node: -1, edge: -1 } : under(point);
-    const index = frame.classes[node] ?? -1;
-    const usual = index < 0 || scene.names_inside ? scene.names[node] : `${scene.names[node]}\nclass ${index + 1}`;
-    tip(node >= 0 ? (scene.tips[node] ?? usual) : scene.edge_tips[edge], ...point);
+  const refreshTip = tooltip(root, holder, (pixel) => {
+    if (!frame || dragging) return "";
+    const { node, edge } = under(scene, frame, pose(), pixel);
+    point(topicsAt(scene, frame, { node, edge }), root);
     holder.style.cursor = node >= 0 || (edge >= 0 && (link.handles("edge") || tools.tool === "Delete")) ? "pointer" : "";
-  };
+    if (node < 0) return scene.edge_tips[edge];
+    const lettered = frame.classes[node] >= 0 && !scene.names_inside;
+    return scene.tips[node] ?? (lettered ? `${scene.names[node]}\nclass ${letter(frame.classes[node])}` : scene.names[node]);
+  });
 
   const zoom = (factor) => () => network.moveTo({ scale: network.getScale() * factor });
   const formats = () => ({
     ...pictureFormats(root, picture),
     TikZ: ["tex", () => toTikz(picture(themeOf()))],
-    GraphML: ["graphml", () => toGraphml(scene, frame, place)],
+    ...(scene.whole && { GraphML: ["graphml", () => toGraphml(scene, frame, place)] }),
     ...(link.setState && { "HTML that plays offline": ["html", () => offlinePage(root)] }),
   });
-  root.append(tools.bar, element("div", { class: "ll-tools" },
+  root.append(tools.bar, tools.hint, element("div", { class: "ll-tools" },
     iconButton("plus", "Zoom in", zoom(1.5)), iconButton("minus", "Zoom out", zoom(1 / 1.5)), iconButton("fit", "Fit", refit),
     exportMenu(link.key, formats)));
   const stopWatching = onResize(root, () => scene && refit());
 
   return {
-    update(data) {
+    async update(data) {
+      if (data.overlay) overlay = (await load(data.overlay.module)).default;
+      else overlay = null;
       const fresh = data.scene.layout !== scene?.layout;
-      const outside = (point) => Math.abs(point.x) > root.clientWidth / 2 || Math.abs(point.y) > root.clientHeight / 2;
-      if (fresh || data.scene.names.length !== scene.names.length) tools.started = -1;
-      [scene, frame] = [data.scene, null];
+      const outside = ({ x, y }) => Math.abs(x) > root.clientWidth / 2 || y > root.clientHeight / 2 || y < fit.bar - root.clientHeight / 2;
+      [scene, frame, dragging] = [data.scene, null, dragging && data.scene.names.length === ids.length];
+      ids = seenNodes(scene).map(String);
+      if (fresh || !ids.includes(String(tools.started))) tools.started = null;
       if (fresh || !link.ahead) moved = data.moved;
       tools.bar.hidden = !link.handles("edit");
-      holder.setAttribute("aria-label", `A graph of ${scene.names.length} nodes and ${scene.edges.length} edges`);
-      if (fresh || scene.positions.some((point) => outside(toWorld(point))) && network.getScale() === 1 && !Object.keys(moved).length) refit();
-      else if (!dragging) arrange();
+      if (tools.bar.hidden) tools.choose("Select");
+      holder.setAttribute("aria-label", `A graph of ${ids.length} nodes and ${scene.edges.length} edges`);
+      const untouched = network.getScale() === 1 && !Object.keys(moved).length;
+      const cut = () => [scene, ...scene.frames].some(({ positions }) => positions.some((at) => outside(toWorld(at))));
+      if (fresh || fit.bar !== barHeight() || (untouched && cut())) refit();
+      gap = spacing(scene.positions) * fit.scale;
+      arrange();
     },
-    show(step) {
-      const sameScene = Boolean(frame);
-      frame = frameAt(scene.frames, step);
-      if (!sameScene) return redraw();
-      context.clearRect(0, 0, holder.clientWidth, holder.clientHeight); // vis-network's own pass would only measure the nodes again
-      draw();
+    show(position) {
+      const [before, from] = [frame, painted];
+      motion.stop?.();
+      motion = { from, fromStep: step ?? position, progress: from && canMove(scene) ? 0 : 1 };
+      [step, frame] = [position, frameAt(scene.frames, position)];
+      const rearranged = frame.positions.length || before?.positions.length;
+      if (rearranged) arrange();
+      if (motion.progress < 1) {
+        motion.stop = animate((progress) => {
+          motion.progress = progress;
+          repaint();
+        });
+      } else if (before) repaint();
+      if (!before) network.redraw();
+      refreshTip();
     },
+    light: () => motion.progress < 1 || repaint(),
     dispose() {
+      motion.stop?.();
       stopWatching();
       network.destroy();
     },
-    /** What is on the screen, for tests. */
+    /** What is on the screen, for tests. `painted` is where a movement has got to, and `points` where it ends. */
     inspect() {
-      const lines = edgeLines(scene, points(), radius());
-      const middles = lines.map((line) => (line.length > 2 ? line[line.length >> 1] : [0, 1].map((axis) => (line[0][axis] + line[1][axis]) / 2)));
-      return { ...frame, names: scene.names, edges: scene.edges, points: points(), middles };
+      const middle = (line) => (line.length > 2 ? line[line.length >> 1] : [0, 1].map((axis) => (line[0][axis] + line[1][axis]) / 2));
+      const glowing = [...litBy(scene, frame, pointed.topics, pointed.source === root).nodes];
+      const words = picture(link.theme).filter((shape) => shape.text);
+      return { ...frame, names: scene.names, edges: scene.edges, points: pose().points, middles: edgeLines(scene, pose()).map(middle), painted, glowing, words };
     },
   };
 }

@@ -1,10 +1,10 @@
 // A graph to take away: as GraphML, and as one page that plays offline.
 import { escapeMarkup, views, webAddress } from "./dom.js";
-import { classColour } from "./palette.js";
+import { classColour, letter } from "./palette.js";
 import { stepOf } from "./steps.js";
 
 export function toGraphml(scene, frame, place) {
-  const keys = [["class", "node", "int"], ["fill", "node", "string"], ["color", "node", "string"], ["x", "node", "double"], ["y", "node", "double"], ["label", "edge", "string"], ["weight", "edge", "double"]];
+  const keys = [["class", "node", "string"], ["fill", "node", "string"], ["color", "node", "string"], ["x", "node", "double"], ["y", "node", "double"], ["label", "edge", "string"], ["weight", "edge", "double"]];
   const data = (values) =>
     Object.entries(values).map(([key, value]) => (value == null || value === "" ? "" : `<data key="${key}">${escapeMarkup(value)}</data>`)).join("");
   const repeated = new Set(scene.names).size < scene.names.length;
@@ -12,7 +12,7 @@ export function toGraphml(scene, frame, place) {
   const node = (_, at) => {
     const index = frame.classes[at] ?? -1;
     const [x, y] = place(at);
-    return `<node id="${id(at)}">${data({ ...(index >= 0 && { class: index + 1, fill: classColour(index) }), color: scene.colours[at], x, y })}</node>`;
+    return `<node id="${id(at)}">${data({ ...(index >= 0 && { class: letter(index), fill: classColour(index) }), color: scene.colours[at], x, y })}</node>`;
   };
   const edge = ([a, b], at) =>
     `<edge source="${id(a)}" target="${id(b)}">${data({ label: scene.edge_labels[at], weight: scene.weights[at] })}</edge>`;
@@ -53,11 +53,10 @@ export async function offlinePage(graph) {
     const json = JSON.stringify({ ...link.data, step: stepOf(channel) });
     return { view, key, json, seen: 0, height: view === "player" ? null : 1 };
   });
-  const map = await importMap(["mount.js", ...messages.map(({ view }) => `${view}.js`)]);
+  const map = await importMap(["mount.js", "lib/vis.js", ...messages.map(({ view }) => `${view}.js`)]);
   return `<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>liftlab</title>
 <style>${await source("views.css")}</style>
-<script src="${escapeMarkup(dataAddress(await source("lib/vis.js")))}"></script>
 <script type="importmap">${inScript(map)}</script>
 <body class="ll-offline"><main></main><footer></footer>
 <script type="module">

@@ -1,19 +1,29 @@
 // Matrices as pictures (see explorer/views/heatmap.py).
 import { element, exportMenu, onResize, pointIn, tooltip } from "./dom.js";
-import { channels, classChannels, classColour, mix, mixChannels, textOn } from "./palette.js";
+import { channels, classChannels, classColour, letter, mix, mixChannels, textOn } from "./palette.js";
 import { box, paint, pictureFormats, textWidth } from "./shapes.js";
 import { frameAt } from "./steps.js";
+import { brief } from "./svg.js";
+import { classTopic, nodeTopic, point, pointed } from "./topics.js";
 
 const [POSITIVE, NEGATIVE] = [0, 5].map(classChannels);
 const [SMALL, LINE, STRIP] = [12, 20, 8];
 
 const decode = (text) => new Float32Array(Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer);
-const brief = (value, digits) => String(Number(value.toPrecision(digits))).replace("-", "−");
 const clip = (name) => (name.length > 16 ? `${name.slice(0, 15)}…` : name);
 
 export default function heatmap(root, link) {
   const canvas = element("canvas", { class: "ll-canvas", role: "img" });
-  let data, frames, values, area;
+  let data, frames, values, area, answered = [];
+
+  const valueAt = ([row, column]) => values[row * data.shape[1] + column];
+  const chosen = () => new Set(data.lit ? [valueAt(data.lit)] : []);
+
+  /** The classes here that another view points at. */
+  function pointedClasses() {
+    if (!data.classes || !pointed.topics.size || pointed.source === root) return [];
+    return [...new Set(values)].filter((value) => pointed.topics.has(classTopic(value)));
+  }
 
   function measure() {
     const [height, width] = data.shape;
@@ -36,17 +46,18 @@ export default function heatmap(root, link) {
     area = place([roomy.h >= SMALL, roomy.w >= SMALL]);
   }
 
-  function picture(theme) {
+  /** `only` holds the values that stand out, if any do. */
+  function picture(theme, only = chosen()) {
     const [height, width] = data.shape;
     const { x, y, w, h } = area;
     const blank = channels(mix(theme.paper, theme.ink, 0.04));
     const largest = values.reduce((most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most), 0);
-    const lit = data.lit && values[data.lit[0] * width + data.lit[1]];
+    const dim = (value) => only.size > 0 && !only.has(value);
     const colourOf = (value) => {
       const empty = data.classes ? value < 0 : !value;
       const strength = Math.min(1, 0.15 + (0.85 * Math.abs(value)) / largest);
       const own = empty ? blank : data.classes ? classChannels(value) : mixChannels(blank, value > 0 ? POSITIVE : NEGATIVE, strength);
-      return data.lit && value !== lit ? mixChannels(own, blank, 0.85) : own;
+      return dim(value) ? mixChannels(own, blank, 0.85) : own;
     };
     const packed = new Map();
     const pack = ([red, green, blue]) => (255 << 24) | (blue << 16) | (green << 8) | red;
@@ -67,10 +78,10 @@ export default function heatmap(root, link) {
     if (Math.min(w, h) >= 17) {
       values.forEach((value, at) => {
         if (data.classes ? value < 0 : !value) return;
-        const text = data.classes ? String(value + 1) : brief(value, 2);
+        const text = data.classes ? letter(value) : brief(value, 2);
         const size = Math.min(16, h * 0.55, (w * 0.86) / textWidth(text, 1));
         const under = `#${colourOf(value).map((part) => Math.floor(part).toString(16).padStart(2, "0")).join("")}`;
-        const fill = data.lit && value !== lit ? theme.edge : textOn(under);
+        const fill = dim(value) ? theme.edge : textOn(under);
         if (size >= 8) shapes.push({ x: x + ((at % width) + 0.5) * w, y: y + (Math.floor(at / width) + 0.5) * h, text, size, fill });
       });
     }
@@ -103,27 +114,31 @@ export default function heatmap(root, link) {
     Object.assign(canvas, { width: root.clientWidth * devicePixelRatio, height: root.clientHeight * devicePixelRatio });
     if (!values?.length) return;
     measure();
-    paint(canvas.getContext("2d"), picture(link.theme), devicePixelRatio);
+    answered = pointedClasses();
+    paint(canvas.getContext("2d"), picture(link.theme, answered.length ? new Set(answered) : chosen()), devicePixelRatio);
   }
 
-  function cellAt(event) {
+  function cellAt([x, y]) {
     if (!area) return null;
-    const [x, y] = pointIn(root, event);
     const cell = [Math.floor((y - area.y) / area.h), Math.floor((x - area.x) / area.w)];
     return cell.every((index, axis) => index >= 0 && index < data.shape[axis]) ? cell : null;
   }
 
   root.append(canvas, element("div", { class: "ll-tools" }, exportMenu(link.key, () => pictureFormats(root, picture))));
-  const tip = tooltip(root);
-  canvas.onclick = (event) => cellAt(event) && link.send("cell", ...cellAt(event));
-  canvas.onpointermove = (event) => {
-    const cell = cellAt(event);
-    canvas.style.cursor = cell && link.handles("cell") ? "pointer" : "";
-    if (!cell) return tip("");
-    const value = values[cell[0] * data.shape[1] + cell[1]];
-    const names = [data.rows, data.columns].map((axis, at) => axis.names[cell[at]] ?? cell[at] + 1);
-    tip(`${names.join(", ")}\n${data.classes ? (value < 0 ? "" : `class ${value + 1}`) : brief(value, 5)}`, ...pointIn(root, event));
+  const namesAt = (cell) => [data.rows, data.columns].map((axis, at) => axis.names[cell[at]] ?? null);
+  canvas.onclick = (event) => {
+    const cell = cellAt(pointIn(root, event));
+    if (cell) link.send("cell", cell, namesAt(cell));
   };
+  const refreshTip = tooltip(root, canvas, (pixel) => {
+    const cell = cellAt(pixel);
+    canvas.style.cursor = cell && link.handles("cell") ? "pointer" : "";
+    const isClass = cell && data.classes && valueAt(cell) >= 0;
+    point(cell ? [...namesAt(cell).filter(Boolean).map(nodeTopic), ...(isClass ? [classTopic(valueAt(cell))] : [])] : [], root);
+    if (!cell) return "";
+    const entry = data.classes ? (isClass ? `class ${letter(valueAt(cell))}` : "") : brief(valueAt(cell), 5);
+    return `${namesAt(cell).map((name, at) => name ?? cell[at] + 1).join(", ")}\n${entry}`;
+  });
 
   return {
     update(fresh) {
@@ -134,7 +149,9 @@ export default function heatmap(root, link) {
     show(step) {
       values = frameAt(frames, step);
       draw();
+      refreshTip();
     },
+    light: () => String(pointedClasses()) === String(answered) || draw(),
     dispose: onResize(root, draw),
     /** What is on the screen, for tests. */
     inspect: () => ({ ...area, shape: data.shape, values: [...values], lit: data.lit, marked: data.marked }),

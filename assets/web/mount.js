@@ -1,9 +1,10 @@
 // The browser's end of explorer/views/component.py: keep one view alive for each element, and carry its events.
 //
-// A view is a module whose default export takes (root, link) and returns {update(data), show?(step), dispose?()}.
-import { element, sweep, views } from "./dom.js";
+// A view is a module whose default export takes (root, link) and returns {update(data), show?(step), light?(), dispose?()}.
+import { element, load, sweep, views } from "./dom.js";
 import { readTheme } from "./palette.js";
 import { stepOf } from "./steps.js";
+import { lightElements } from "./topics.js";
 
 const LATEST_WINS = new Set(["step", "change", "move"]);
 let serial = 0;
@@ -43,10 +44,10 @@ export async function mount({ data: message, parentElement, setStateValue }) {
   let root = parentElement.querySelector(":scope > .ll-view");
   if (root?.dataset.view !== message.view || root.dataset.key !== message.key) {
     root?.remove();
-    root = element("div", { class: `ll-view ll-${message.view}`, "data-view": message.view, "data-key": message.key });
+    root = element("div", { class: `ll-view ll-${message.view.replaceAll("/", "-")}`, "data-view": message.view, "data-key": message.key });
     parentElement.append(root);
     root.link = Object.assign(new Link(), { key: message.key });
-    root.ready = import(`./${message.view}.js`).then((module) => module.default(root, root.link));
+    root.ready = load(message.view).then((module) => module.default(root, root.link));
   }
   const { link } = root;
   root.style.height = message.height ? `calc(var(--stage) * ${message.height})` : "";
@@ -65,5 +66,6 @@ export async function mount({ data: message, parentElement, setStateValue }) {
   link.data = JSON.parse(message.json);
   await root.view.update(link.data);
   root.view.show?.(stepOf(link.data.follows));
+  lightElements(root);
   root.dataset.ready = "true";
 }

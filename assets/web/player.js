@@ -3,7 +3,7 @@ import { element, icon, iconButton, views } from "./dom.js";
 import { setStep } from "./steps.js";
 
 const PAUSE_MILLISECONDS = 250;
-const KEYS = { ArrowLeft: "back", PageUp: "back", ArrowRight: "forward", PageDown: "forward", " ": "toggle" };
+const KEYS = { ArrowLeft: "back", ArrowRight: "forward", " ": "toggle" };
 const TYPING = "textarea, select, input:not([type=checkbox], [type=radio], [aria-expanded=false], .ll-player *), [role=slider], [role=listbox], [role=dialog] *";
 
 // A control that the user reached with Tab keeps its own keys. One that was merely clicked does not.

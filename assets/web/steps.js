@@ -1,5 +1,6 @@
 // Where each player stands. Views that follow a player's channel change frame here, with no round trip to Python.
 import { views } from "./dom.js";
+import { lightElements } from "./topics.js";
 
 const positions = new Map();
 
@@ -11,7 +12,9 @@ export function setStep(channel, step) {
   if (positions.get(channel) === step) return;
   positions.set(channel, step);
   for (const root of views) {
-    if (root.isConnected && root.dataset.ready && root.link.data.follows === channel) root.view.show(step);
+    if (!root.isConnected || !root.dataset.ready || root.link.data.follows !== channel) continue;
+    root.view.show(step);
+    lightElements(root);
   }
 }
 

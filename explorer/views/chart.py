@@ -17,7 +17,10 @@ class Series:
     """None and NaN leave a gap."""
     kind: Literal["line", "line+points", "points", "steps", "area", "bars"] = "line"
     colour: int | None = None
-    """A class of the palette, or -1 for grey. By default, the series' place in its list."""
+    """A class, GREY, GROUND or LIFTED. By default, the series' place in its list.
+
+    Ground points are rings, and ground lines are broad, so that lifted ones at the same place show inside them.
+    """
     classes: Indices = ()
     """A class for each bar, in place of `colour`."""
     dashed: bool = False
@@ -27,6 +30,8 @@ class Series:
     legend: bool = True
     plotly: Mapping[str, object] = field(default_factory=dict)
     """Attributes of a Plotly trace, merged in last. They are markup: keep users' text out of them."""
+    topic: str = ""
+    """What the series lights, and is lit by. A bar of `classes` answers to its class."""
 
 
 def chart(

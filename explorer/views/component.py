@@ -38,6 +38,7 @@ def mount(
 ) -> None:
     """Show assets/web/`view`.js. An event calls the handler of its name, before the next run of the page.
 
+    A lab's own view is named with its folder, as in "refinement/dictionary".
     `height` is a share of the stage, the room for pictures on the first screen.
     """
     active = {name: handler for name, handler in (handlers or {}).items() if handler}

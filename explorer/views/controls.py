@@ -7,6 +7,7 @@ import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source, decode
+from liftlab.explorer.state import document
 from liftlab.explorer.state.fields import C, Choice, Field, N, Number
 from liftlab.explorer.tables import for_excel
 from liftlab.explorer.views.text import note
@@ -84,19 +85,29 @@ def text_input(label: str, field: Field[str], *, then: Then = None, **more: Any)
 def upload(label: str, key: str, accept: Callable[[Source], None], **more: Any) -> None:
     """Take a file. `accept` checks it, with `compute` if that is work, and then sets fields.
 
-    If it raises a `LiftlabError`, the message is shown here and the current work stays.
+    If it raises a `LiftlabError`, the current work stays, the file is dropped, and the message is shown here until
+    the user changes something.
     """
-    taken = st.session_state.get(f"taken {key}", 0)
-    file = st.file_uploader(label, key=f"{key}-{taken}", **more)
-    if file is None:
+    upload_files(label, key, lambda files: accept(decode(*files[0])), several=False, **more)
+
+
+def upload_files(
+    label: str, key: str, accept: Callable[[list[tuple[str, bytes]]], None], several: bool = True, **more: Any
+) -> None:
+    """As `upload`, for the names and bytes of all the files that were chosen together."""
+    taken, refusal, values = st.session_state.get(f"taken {key}", (0, "", None))
+    given: Any = st.file_uploader(label, key=f"{key}-{taken}", accept_multiple_files=several, **more)
+    if not given:
+        if refusal and values == document.current().values:
+            note(refusal, "error")
         return
     try:
-        accept(decode(file.name, file.getvalue()))
+        accept([(file.name, file.getvalue()) for file in (given if several else [given])])
+        refusal = ""
     except LiftlabError as error:
-        note(str(error), "error")
-    else:
-        st.session_state[f"taken {key}"] = taken + 1
-        st.rerun()
+        refusal = str(error)
+    st.session_state[f"taken {key}"] = taken + 1, refusal, dict(document.current().values)
+    st.rerun()
 
 
 def download(label: str, file_name: str, make: Callable[[], str | bytes], *, quiet: bool = False) -> None:

@@ -23,6 +23,14 @@ class Axis:
     """Draw a line before each of these rows or columns."""
 
 
+def _place(axis: Axis, length: int, clicked: int, name: str | None) -> int | None:
+    """Where the row or column that was clicked stands now: the matrix may have changed since."""
+    alike = [at for at, each in enumerate(axis.names) if each == name] if name is not None else range(length)
+    if clicked in alike:
+        return clicked
+    return alike[0] if alike and name is not None else None
+
+
 def heatmap(
     key: str,
     frames: Sequence[NDArray[Any]],
@@ -44,6 +52,12 @@ def heatmap(
     if negative. Cells that differ from the `lit` cell fade, and `marked` cells are outlined. Cells are square,
     unless they `stretch` to fill the view.
     """
+
+    def choose(cell: Sequence[int], names: Sequence[str | None]) -> None:
+        row, column = map(_place, (rows or Axis(), columns or Axis()), frames[0].shape, cell, names)
+        if on_cell and row is not None and column is not None:
+            on_cell(row, column)
+
     data = {
         "shape": frames[0].shape,
         "frames": [base64.b64encode(np.asarray(frame, "<f4").tobytes()).decode() for frame in frames],
@@ -56,4 +70,4 @@ def heatmap(
         "marked": marked,
         "follows": channel(follows),
     }
-    mount("heatmap", key, data, {"cell": on_cell}, height=height)
+    mount("heatmap", key, data, {"cell": choose if on_cell else None}, height=height)

@@ -40,6 +40,10 @@ def note(text: str, tone: Tone = "plain") -> None:
     st.html(f'<div class="ll-note ll-{tone}"{role}>{explained(text)}</div>')
 
 
+def headline(question: str) -> None:
+    st.html(f'<h2 class="ll-note ll-headline">{explained(question)}</h2>')
+
+
 def number(value: object) -> str:
     """The one way of printing numbers: thousands separated, six significant digits, a true minus sign."""
     if isinstance(value, bool):
@@ -60,9 +64,10 @@ class Tile:
     label: str
     value: object
     detail: str = ""
+    topic: str = ""
 
 
-def _headline(text: str) -> str:
+def _value(text: str) -> str:
     """A long value is set smaller, and a fraction breaks at its slash."""
     return f'<b class="{"ll-long" * (len(text) > LONG_VALUE)}">{escape(text).replace("/", "/<wbr>")}</b>'
 
@@ -70,8 +75,8 @@ def _headline(text: str) -> str:
 def tiles(items: Sequence[Tile]) -> None:
     """A row of headline numbers."""
     cells = (
-        f'<div class="ll-tile" data-label="{escape(tile.label)}"><span>{explained(tile.label)}</span>'
-        f"{_headline(number(tile.value))}<small>{escape(tile.detail)}</small></div>"
+        f'<div class="ll-tile" data-label="{escape(tile.label)}" data-topic="{escape(tile.topic)}">'
+        f"<span>{explained(tile.label)}</span>{_value(number(tile.value))}<small>{escape(tile.detail)}</small></div>"
         for tile in items
     )
     st.html(f'<div class="ll-tiles">{"".join(cells)}</div>')
