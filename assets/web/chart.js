@@ -17,14 +17,15 @@ function merged(base, extra) {
   return { ...base, ...Object.fromEntries(entries) };
 }
 
-/** The size and angle at which the bars' labels stay apart. */
+/** The size and angle at which the bars' labels stay apart, and the room that they then need above the plot. */
 function barLabels(all, width) {
   const bars = all.filter((series) => series.kind === "bars" && series.plotly.orientation !== "h");
   const slot = (0.8 * (width - 50)) / bars.length / new Set(bars.flatMap((series) => series.x)).size;
   const widest = bars.flatMap((series) => series.text).reduce((most, text) => Math.max(most, textWidth(text, 1)), 0);
   const size = Math.min(13 * textScale(), (slot - 2) / widest);
-  if (!widest) return {};
-  return size >= 9.5 ? { textfont: { size }, textangle: 0 } : { textfont: { size: Math.min(12, slot) }, textangle: -90 };
+  if (!widest) return { headroom: 0 };
+  const upright = Math.min(12, slot);
+  return size >= 9.5 ? { size, angle: 0, headroom: 8 } : { size: upright, angle: -90, headroom: widest * upright };
 }
 
 function trace(series, place, theme, labels) {
@@ -35,7 +36,7 @@ function trace(series, place, theme, labels) {
     text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color: series.classes.length ? series.classes.map(classColour) : color }, cliponaxis: false,
     error_y: { visible: series.error.length > 0, array: series.error, color, thickness: 1.2, width: 2 },
   };
-  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none", ...labels } : {
+  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none", textfont: { size: labels.size }, textangle: labels.angle } : {
     type: "scatter", mode: MODES[series.kind] + (labelled ? "+text" : ""), textposition: "top center",
     marker: { size: series.x.length > 40 ? 5 : 8 },
     line: { color, width: 2.2, dash: series.dashed ? "dash" : "solid", shape: series.kind === "steps" ? "hv" : "linear", simplify: false },
@@ -83,12 +84,14 @@ function axis(data, name, theme) {
 function layout(data, traces, theme, root) {
   const legend = traces.filter((each) => each.showlegend).length > 1;
   const scale = textScale();
+  const { headroom } = barLabels([...data.series, ...data.frames.flat()], root.clientWidth);
+  const top = ((data.title ? 30 : 10) + (legend ? 22 : 0)) * scale + headroom;
   return merged({
     width: root.clientWidth, height: root.clientHeight,
     font: { family: FONT, size: (root.clientHeight > 420 ? 15 : 13) * scale, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,
     title: { text: literal(data.title), x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15 * scale, weight: 600, color: theme.ink } },
-    margin: { l: 36, r: 14, t: ((data.title ? 30 : 10) + (legend ? 22 : 0)) * scale, b: 26 },
-    showlegend: legend, legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 * scale } },
+    margin: { l: 36, r: 14, t: top, b: 26 },
+    showlegend: legend, legend: { orientation: "h", x: 0, y: 1 + headroom / Math.max(40, root.clientHeight - top - 30), yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 * scale } },
     hoverlabel: { namelength: -1 }, hovermode: "closest", dragmode: false, barcornerradius: 3,
     xaxis: axis(data, "x", theme), yaxis: axis(data, "y", theme),
   }, data.layout);

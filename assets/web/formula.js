@@ -13,6 +13,8 @@ const fromHex = (hex) => new TextDecoder().decode(Uint8Array.from(hex.match(/../
 /** Set the TeX in the node. */
 export function typeset(node, tex) {
   katex.render(tex, node, OPTIONS);
+  // Streamlit ships KaTeX 0.18 with the style sheet of 0.16, in which class names have no prefix.
+  for (const part of node.querySelectorAll(".katex-html [class*=katex-]")) part.className += ` ${part.className.replaceAll("katex-", "")}`;
   for (const term of node.querySelectorAll("[data-term]")) {
     const { tint, chip } = term.dataset;
     term.dataset.topic = fromHex(term.dataset.term);
@@ -30,9 +32,11 @@ export default function formula(root) {
 
   /** A formula that is too wide is set smaller, and past a point runs on over more lines. */
   function fit() {
-    line.style.cssText = "white-space: nowrap; width: max-content";
-    const share = (0.99 * root.clientWidth) / line.offsetWidth;
-    line.style.cssText = `font-size: ${Math.max(SMALLEST, Math.min(1, share))}em`;
+    line.style.fontSize = "";
+    const widths = [...line.querySelectorAll(".base")].map((piece) => piece.getBoundingClientRect().width);
+    const room = 0.98 * root.clientWidth;
+    const inOneLine = room / widths.reduce((sum, width) => sum + width, 0);
+    line.style.fontSize = `${Math.min(1, inOneLine >= SMALLEST ? inOneLine : Math.min(0.9, room / Math.max(...widths)))}em`;
   }
 
   document.fonts.addEventListener("loadingdone", fit);
@@ -42,7 +46,7 @@ export default function formula(root) {
     show(step) {
       if (frameAt(frames, step) === shown) return;
       shown = frameAt(frames, step);
-      typeset(line, `\\displaystyle ${shown}`);
+      typeset(line, `\\displaystyle ${shown.replaceAll("\\qquad", "\\allowbreak\\qquad")}`);
       fit();
     },
     dispose() {

@@ -23,12 +23,12 @@ def formula(key: str, tex: str | Sequence[str], *, follows: Step | None = None) 
 def term(topic: str, tex: str, colour: int | None = None) -> str:
     """A part of a formula that lights its topic when it is pointed at, and is lit by it."""
     tint = "" if colour is None else f",tint={colour}"
-    return rf"\htmlData{{term={topic.encode().hex()}{tint}}}{{{tex}}}"
+    return rf"{{\htmlData{{term={topic.encode().hex()}{tint}}}{{{{{tex}}}}}}}"
 
 
 def tex_class(index: int) -> str:
     """A class as a chip in its colour."""
-    return rf"\htmlData{{term={class_topic(index).encode().hex()},chip={index}}}{{\text{{{letter(index)}}}}}"
+    return rf"{{\htmlData{{term={class_topic(index).encode().hex()},chip={index}}}{{\text{{{letter(index)}}}}}}}"
 
 
 def tex_text(text: str) -> str:

@@ -57,7 +57,7 @@ def test_a_graph_as_svg_png_tikz_and_graphml(shown):
     graphml = shown.export("refinement", "GraphML")
     graph = nx.parse_graphml(graphml)
     assert nx.utils.edges_equal(graph.edges, nx.path_graph(NAMES).edges)
-    assert [graph.nodes[name]["class"] - 1 for name in NAMES] == shown.inspect("refinement")["classes"]
+    assert ["ABC".index(graph.nodes[name]["class"]) for name in NAMES] == shown.inspect("refinement")["classes"]
     assert list(read_graph(Source("back.graphml", graphml.decode())).names) == NAMES
 
 
