@@ -62,7 +62,7 @@ export default async function graph(root, link) {
     const bounds = { left: 3, top: fit.bar + 2, right: root.clientWidth - 3, bottom: root.clientHeight - 2 };
     const shapes = graphPicture(scene, started < 0 ? frame : { ...frame, ringed: [started] }, now, { theme, bounds, glow });
     if (live) painted = now;
-    const given = { ...now, data: link.data.overlay?.data, scene, frame, step, fromStep, progress: fromStep === step ? 1 : progress, topics, theme, bounds };
+    const given = { ...now, data: scene.overlay?.data, scene, frame, step, fromStep, progress: fromStep === step ? 1 : progress, topics, theme, bounds };
     return overlay ? [...shapes, ...overlay(given)] : shapes;
   }
 
@@ -101,7 +101,7 @@ export default async function graph(root, link) {
     const [[left, right], [bottom, top]] = [extent(all, 0), extent(all, 1)];
     const biggest = [scene, ...scene.frames].flatMap((each) => each.sizes).reduce((a, b) => Math.max(a, b), 1);
     const looped = scene.edges.some(([a, b]) => a === b);
-    const margin = ids.length > 150 ? 16 : largest * (biggest + (looped ? 1 : 0)) + 24 + (link.data.overlay?.margin ?? 0);
+    const margin = ids.length > 150 ? 16 : largest * (biggest + (looped ? 1 : 0)) + 24 + (scene.overlay?.margin ?? 0);
     const longest = ids.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
     const room = [width - 2 * margin - Math.min(width / 4, Math.max(0, longest - 2) * 11), height - 2 * margin - bar];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));
@@ -164,8 +164,7 @@ export default async function graph(root, link) {
 
   return {
     async update(data) {
-      if (data.overlay) overlay = (await load(data.overlay.module)).default;
-      else overlay = null;
+      overlay = data.scene.overlay && (await load(data.scene.overlay.module)).default;
       const fresh = data.scene.layout !== scene?.layout;
       const outside = ({ x, y }) => Math.abs(x) > root.clientWidth / 2 || y > root.clientHeight / 2 || y < fit.bar - root.clientHeight / 2;
       [scene, frame, dragging] = [data.scene, null, dragging && data.scene.names.length === ids.length];

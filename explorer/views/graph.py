@@ -52,6 +52,16 @@ class Frame:
 
 
 @dataclass(frozen=True)
+class Overlay:
+    """A lab's own drawing over the graph: a module of assets/web, such as "refinement/chips", and the data for it."""
+
+    module: str
+    data: object = None
+    margin: int = 0
+    """More room round the graph, in pixels."""
+
+
+@dataclass(frozen=True)
 class Scene:
     names: Sequence[str]
     edges: Pairs
@@ -80,6 +90,7 @@ class Scene:
     """Nodes of a second kind, such as Booleans, or those that were given a colour."""
     whole: bool = True
     """Whether this is all of the graph. A part is not offered as GraphML."""
+    overlay: Overlay | None = None
 
 
 @dataclass(frozen=True)
@@ -90,16 +101,6 @@ class Edit:
     nodes: Sequence[int] = ()
     edge: int = -1
     at: Sequence[float] = ()
-
-
-@dataclass(frozen=True)
-class Overlay:
-    """A lab's own drawing over the graph: a module of assets/web, such as "refinement/chips", and the data for it."""
-
-    module: str
-    data: object = None
-    margin: int = 0
-    """More room round the graph, in pixels."""
 
 
 Seen = Sequence[Any]
@@ -126,7 +127,6 @@ def graph_view(
     *,
     follows: Step | None = None,
     height: float = 1.0,
-    overlay: Overlay | None = None,
     on_node: Callable[[int], None] | None = None,
     on_edge: Callable[[int], None] | None = None,
     on_background: Callable[[], None] | None = None,
@@ -157,7 +157,7 @@ def graph_view(
         if on_edit and layout == scene.layout and len(nodes) == len(seen) and edge is not None:
             on_edit(Edit(change["action"], nodes, edge, change.get("at", ())))
 
-    data = {"scene": scene, "moved": MOVED.entry(scene.layout) or {}, "follows": channel(follows), "overlay": overlay}
+    data = {"scene": scene, "moved": MOVED.entry(scene.layout) or {}, "follows": channel(follows)}
     handlers: dict[str, Handler | None] = {
         "node": click_node if on_node else None,
         "edge": click_edge if on_edge else None,
