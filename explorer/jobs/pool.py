@@ -9,6 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 
@@ -179,7 +180,8 @@ class Job:
                 if isinstance(message, Outcome):
                     self.size = len(data)
                     return message
-                self.progress = message
+                so_far = self.progress.so_far if message.so_far is None else message.so_far
+                self.progress = replace(message, so_far=so_far)
             self._check_cancelled()
             if worker.megabytes() > JOB_MEGABYTES.value:
                 raise InterruptedJobError(

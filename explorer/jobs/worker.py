@@ -50,7 +50,7 @@ def _run(call: bytes, pipe: Connection) -> bytes:
 
     def forward(progress: Progress) -> None:
         nonlocal last, due
-        if time.monotonic() >= due or progress.stage != last.stage:
+        if time.monotonic() >= due or progress.stage != last.stage or progress.so_far is not None:
             pipe.send(progress)
             last, due = progress, time.monotonic() + REPORT_SECONDS
 
