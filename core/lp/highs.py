@@ -1,7 +1,8 @@
-"""Solving with HiGHS. A run that ends without a proof is an error, never an answer."""
+"""The one place that drives HiGHS. What it claims is unchecked: `solving.solve` is the way to solve a program."""
 
+import os
+import sys
 import time
-from dataclasses import replace
 from typing import Any
 
 import highspy
@@ -9,28 +10,26 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints, tidy_sum
 from liftlab.core.errors import LiftlabError
-from liftlab.core.lp.program import LinearProgram, Solution, Status
-from liftlab.core.lp.scaling import magnifier, scaled
+from liftlab.core.lp.program import LinearProgram, Solution
+from liftlab.core.lp.scaling import magnifier
 from liftlab.core.progress import report
 
 SMALLEST_ENTRY = 1e-12
 """HiGHS drops the entries up to a size, and this is the least that it allows."""
-_INTERIOR_POINT = 30_000
-_PROOFS: dict[Any, Status] = {
-    highspy.HighsModelStatus.kOptimal: "optimal",
-    highspy.HighsModelStatus.kInfeasible: "infeasible",
-    highspy.HighsModelStatus.kUnbounded: "unbounded",
-}
+
+if sys.platform != "win32":  # a forked child would wait for ever on the parent's worker threads, which it does not have
+    os.register_at_fork(before=lambda: highspy.Highs.resetGlobalScheduler(True))
 
 
 class SolverError(LiftlabError):
-    """The solver stopped with no proof of optimality, infeasibility or unboundedness."""
+    """No answer was found that passes its check."""
 
 
 def load(program: LinearProgram, scale: float = 1.0) -> Any:
     """A silent HiGHS that holds the program, with its objective multiplied by `scale`."""
     highs, matrix = highspy.Highs(), program.matrix
     highs.silent()
+    _, usual = highs.getOptionValue("small_matrix_value")
     highs.setOptionValue("small_matrix_value", SMALLEST_ENTRY)
     sense = highspy.ObjSense.kMaximize if program.maximise else highspy.ObjSense.kMinimize
     status = highs.passModel(
@@ -46,6 +45,7 @@ def load(program: LinearProgram, scale: float = 1.0) -> Any:
     )
     if status == highspy.HighsStatus.kError:
         raise SolverError("the solver cannot take this program: a coefficient or a bound is too large")
+    highs.setOptionValue("small_matrix_value", usual)  # the simplex method also uses it, to drop rounding errors
     return highs
 
 
@@ -54,7 +54,7 @@ class Solver:
 
     def __init__(self, program: LinearProgram, **options: object) -> None:
         self._scale = magnifier(program.cost)
-        self.program, self._highs, self._seconds = program, load(program, self._scale), 0.0
+        self.program, self._highs, self.seconds = program, load(program, self._scale), 0.0
         for option, value in options.items():
             self._highs.setOptionValue(option, value)
 
@@ -77,40 +77,37 @@ class Solver:
         self._highs.setOptionValue("mip_abs_gap", 0.0)
         self._highs.cbMipInterrupt.subscribe(announce)
 
-    def solve(self) -> Solution:
-        program, nothing = self.program, np.empty(0)
+    @property
+    def proved_bound(self) -> float:
+        """After branch and bound, the value that no whole solution can pass."""
+        return float(self._highs.getInfo().mip_dual_bound) / self._scale
+
+    @property
+    def found_infeasible(self) -> bool:
+        return bool(self._highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible)
+
+    def start_from(self, other: "Solver") -> None:
+        """Take the last basis of a program that is this one without a slack column for each row."""
+        theirs, ours = other._highs.getBasis(), highspy.HighsBasis()
+        if theirs.valid:
+            ours.col_status = [*theirs.col_status, *theirs.row_status]
+            ours.row_status = [highspy.HighsBasisStatus.kLower] * len(self.program.row_lower)
+            self._highs.setBasis(ours)
+
+    def optimum(self) -> Solution | None:
+        """What HiGHS takes for an optimum, or None if it ends in any other way."""
+        program = self.program
         if not len(program.cost):
-            if (program.row_lower > 0).any() or (program.row_upper < 0).any():
-                return Solution("infeasible", None, nothing, nothing)
-            return Solution("optimal", program.offset, nothing, np.zeros(len(program.row_lower)))
+            return optimal(program, np.empty(0), np.zeros(len(program.row_lower)))
         began = time.process_time()
         self._highs.run()
-        self._seconds += time.process_time() - began
-        ending, seconds = self._highs.getModelStatus(), self._seconds
-        if ending == highspy.HighsModelStatus.kUnboundedOrInfeasible and program.cost.any():
-            feasible = Solver(replace(program, cost=0 * program.cost)).solve().status == "optimal"
-            return Solution("unbounded" if feasible else "infeasible", None, nothing, nothing, seconds)
-        if ending not in _PROOFS:
-            raise SolverError(f"the solver stopped without an answer: {self._highs.modelStatusToString(ending)}")
-        if _PROOFS[ending] != "optimal":
-            return Solution(_PROOFS[ending], None, nothing, nothing, seconds)
+        self.seconds += time.process_time() - began
+        if self._highs.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+            return None
         found = self._highs.getSolution()
-        values = np.array(found.col_value)
-        return Solution("optimal", _objective(program, values), values, np.array(found.row_dual) / self._scale, seconds)
+        return optimal(program, np.array(found.col_value), np.array(found.row_dual) / self._scale, self.seconds)
 
 
-def solve(program: LinearProgram, interior: bool = False, **options: object) -> Solution:
-    """Solve once. With `interior`, a large program goes to the interior point method. `options` are those of HiGHS."""
-    if interior and program.size.entries > _INTERIOR_POINT:
-        options["solver"] = "ipm"
-    report("Solving the LP", f"{program.size.variables:,} variables, {program.size.constraints:,} constraints")
-    units = scaled(program)
-    found = Solver(units.program, **options).solve()
-    if found.objective is None or units.program is program:
-        return found
-    values = found.values * units.columns
-    return replace(found, objective=_objective(program, values), values=values, duals=found.duals * units.rows)
-
-
-def _objective(program: LinearProgram, values: Floats) -> float:
-    return tidy_sum(np.append(program.cost * values, program.offset))
+def optimal(program: LinearProgram, values: Floats, duals: Floats, seconds: float = 0.0) -> Solution:
+    """The claim that a point is optimal."""
+    return Solution("optimal", tidy_sum(np.append(program.cost * values, program.offset)), values, duals, seconds)

@@ -1,10 +1,10 @@
 """Changing the units of a linear program, by powers of two, so that absolute tolerances mean the same on any input."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import block_array, csr_array
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.lp.program import LinearProgram
@@ -12,6 +12,7 @@ from liftlab.core.lp.program import LinearProgram
 ROUNDING = 2e-14
 """A sum that is below this share of its terms may be rounding error alone."""
 _SMALL, _LARGE = 2.0**-10, 2.0**24
+_PASSES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +22,6 @@ class Scaled:
     program: LinearProgram
     columns: Floats | float = 1.0
     rows: Floats | float = 1.0
-    objective: float = 1.0
-    """How many times larger the objective has become."""
 
 
 def magnifier(values: Floats) -> float:
@@ -38,22 +37,46 @@ def magnifier(values: Floats) -> float:
 def scaled(program: LinearProgram) -> Scaled:
     """Bring near 1 each row and column whose entries are all small or all large, and magnify small bounds and sides."""
     matrix, sizes = program.matrix, abs(program.matrix.data)
-    rows: Floats | float = 1.0
-    columns: Floats | float = 1.0
-    if uneven := sizes.min(initial=1) < _SMALL or sizes.max(initial=1) > 1 / _SMALL:
-        owners = np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr))
-        rows = by_row = _towards_one(sizes, owners, matrix.shape[0])
-        columns = by_column = _towards_one(sizes * by_row[owners], matrix.indices, matrix.shape[1])
-        entries = matrix.data * by_row[owners] * by_column[matrix.indices]
-        matrix = csr_array((entries, matrix.indices, matrix.indptr), matrix.shape)
+    if sizes.min(initial=1) >= _SMALL and sizes.max(initial=1) <= 1 / _SMALL:
+        return _in_units(program, np.ones(matrix.shape[0]), np.ones(matrix.shape[1]))
+    owners = _rows_of_entries(matrix)
+    rows = _towards_one(sizes, owners, matrix.shape[0])
+    return _in_units(program, rows, _towards_one(sizes * rows[owners], matrix.indices, matrix.shape[1]))
+
+
+def equilibrated(program: LinearProgram) -> Scaled:
+    """Make the geometric mean of each row and column 1, with the costs as one more row and the sides as a column."""
+    height, width = program.matrix.shape
+    sides = np.nan_to_num([program.row_lower, program.row_upper], posinf=0, neginf=0)
+    bordered = block_array([[program.matrix, abs(sides).max(axis=0)[:, None]], [csr_array(program.cost[None]), None]])
+    entries = bordered.tocoo()
+    logs, rows, columns = np.log2(abs(entries.data)), np.zeros(height + 1), np.zeros(width + 1)
+    for _ in range(_PASSES):
+        rows = -_means(logs + columns[entries.col], entries.row, height + 1)
+        columns = -_means(logs + rows[entries.row], entries.col, width + 1)
+    return _in_units(program, np.exp2(np.rint(rows[:-1] + columns[-1])), np.exp2(np.rint(columns[:-1] - columns[-1])))
+
+
+def _in_units(program: LinearProgram, rows: Floats, columns: Floats) -> Scaled:
+    """With R and C the diagonal matrices of these factors, the program of R·A·C, whose point is C⁻¹·x."""
+    matrix = program.matrix
     limits = program.lower / columns, program.upper / columns, program.row_lower * rows, program.row_upper * rows
     factor = magnifier(np.concatenate(limits))
-    if factor == 1 and not uneven:
+    if factor == 1 and (rows == 1).all() and (columns == 1).all():
         return Scaled(program)
+    entries = matrix.data * rows[_rows_of_entries(matrix)] * columns[matrix.indices]
+    matrix = csr_array((entries, matrix.indices, matrix.indptr), matrix.shape)
     lower, upper, row_lower, row_upper = (factor * each for each in limits)
-    changed = replace(program, matrix=matrix, cost=program.cost * columns, offset=program.offset * factor)
-    changed = replace(changed, lower=lower, upper=upper, row_lower=row_lower, row_upper=row_upper)
-    return Scaled(changed, columns / factor, rows, factor)
+    changed = LinearProgram(matrix, program.cost * columns, lower, upper, row_lower, row_upper, 0, program.maximise)
+    return Scaled(changed, columns / factor, rows)
+
+
+def _rows_of_entries(matrix: csr_array) -> Ints:
+    return np.arange(matrix.shape[0]).repeat(np.diff(matrix.indptr))
+
+
+def _means(values: Floats, owners: Ints, count: int) -> Floats:
+    return np.bincount(owners, values, count) / np.bincount(owners, minlength=count).clip(1)
 
 
 def _towards_one(sizes: Floats, owners: Ints, count: int) -> Floats:

@@ -12,7 +12,7 @@ from typing import Protocol
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.hashing import Hashes, mix
+from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.symmetry.weisfeiler_leman import check_tuples
 
@@ -26,12 +26,12 @@ class Colouring(Protocol):
         """For m tuples of r variables and p ways to mark r positions, the m × p keys."""
 
 
-def _by_position(colours: Hashes, marks: Ints) -> Hashes:
+def _by_position(colours: Hashes | Ints, marks: Ints) -> Hashes:
     """Keys that sum up the multiset of (a position's colour, its mark)."""
     keys = np.zeros((len(colours), len(marks)), np.uint64)
     for position in range(colours.shape[1]):
         distinct, chosen = np.unique(marks[:, position], return_inverse=True)
-        keys += mix(colours[:, position, None] + mix(distinct))[:, chosen]
+        keys += combine(colours[:, position, None], distinct)[:, chosen]
     return keys
 
 
@@ -39,7 +39,7 @@ class Ground:
     """No two marked tuples are alike."""
 
     def keys(self, scopes: Ints, marks: Ints) -> Hashes:
-        return _by_position(mix(mix(scopes)), marks)
+        return _by_position(scopes, marks)
 
 
 GROUND = Ground()
@@ -73,7 +73,7 @@ class Listed:
     def keys(self, scopes: Ints, marks: Ints) -> Hashes:
         ground = GROUND.keys(scopes, marks)
         at = self.index[ground]
-        return np.where(at < 0, ground, mix(self.classes[at]))
+        return np.where(at < 0, ground, combine(self.classes[at]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,13 +90,13 @@ class FactorClasses:
         return [Index(set_keys(GROUND, group.scopes)) for group in self.model.factors]
 
     def keys(self, scopes: Ints, marks: Ints) -> Hashes:
-        colours = mix(mix(self.variables[scopes]))
+        colours: Hashes | Ints = self.variables[scopes]
         if scopes.shape[1] > 1 and len(scopes):
             number = [group.shape for group in self.model.factors].index(tuple(sorted(self.model.states[scopes[0]])))
             group, rows = self.model.factors[number], self._indices[number][set_keys(GROUND, scopes)]
-            own = mix(self.factors[number][rows] * len(self.factors) + number)
+            own = self.factors[number][rows] * len(self.factors) + number
             axes = (scopes[:, :, None] == group.scopes[rows, None, :]).argmax(axis=2)
-            colours = mix(colours + mix(own[:, None] + mix(group.roles[group.table_of[rows, None], axes])))
+            colours = combine(own[:, None], colours, group.roles[group.table_of[rows, None], axes])
         return _by_position(colours, marks)
 
 
@@ -136,9 +136,7 @@ class PairTypes:
         return len(self.pairs.nodes)
 
     def __getitem__(self, ends: tuple[Ints, ...]) -> Ints:
-        prints = mix(2 * self.pairs[ends] + (ends[0] == ends[1]))
-        for end in ends:
-            prints = mix(prints + self.pairs.nodes[end].astype(np.uint64))
+        prints = combine(self.pairs[ends], ends[0] == ends[1], *(self.pairs.nodes[end] for end in ends))
         return (prints >> np.uint64(1)).astype(np.int64)
 
 
@@ -159,7 +157,7 @@ class TupleColours:
         """A sum over the orders of the tuple. Where its variables' colours differ, the sorted order alone will do."""
         length, colours = scopes.shape[1], self.variables[scopes]
         if length == 1 or length > self.longest:
-            return _by_position(mix(mix(colours)), marks)
+            return _by_position(colours, marks)
         order = np.argsort(colours, axis=1)
         tied = (np.diff(np.take_along_axis(colours, order, axis=1)) == 0).any(axis=1)
         keys = np.empty((len(scopes), len(marks)), np.uint64)
@@ -174,11 +172,12 @@ class TupleColours:
         return keys
 
     def _in_order(self, scopes: Ints, orders: Ints, marks: Ints) -> Hashes:
+        """Each tuple is read in its own order: the colours of its faces, and then the mark at each place."""
         length, depth = scopes.shape[1], self.tensor.ndim
-        ordered, colour = np.take_along_axis(scopes, orders, axis=1).T, np.full(len(scopes), length, np.uint64)
-        for face in combinations(range(length), min(length, depth)):
-            at = tuple(ordered[position] for position in (*face, *face[-1:] * (depth - len(face))))
-            colour = mix(mix(colour) + self.tensor[at].astype(np.uint64))
-        weights = np.empty(scopes.shape, np.uint64)
-        np.put_along_axis(weights, orders, mix(np.arange(length)), axis=1)
-        return mix(colour[:, None] + weights @ mix(marks).T)
+        ordered = np.take_along_axis(scopes, orders, axis=1).T
+        faces = [(*face, *face[-1:] * (depth - len(face))) for face in combinations(range(length), min(length, depth))]
+        colour = combine(np.array([length]), *(self.tensor[tuple(ordered[at] for at in face)] for face in faces))
+        placed = np.zeros((len(scopes), len(marks)), np.uint64)
+        for place in range(length):
+            placed += combine(np.array([place]), marks.T)[orders[:, place]]
+        return combine(colour[:, None], placed)

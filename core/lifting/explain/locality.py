@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
-from liftlab.core.base.hashing import Hashes, mix
+from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.base.partition import class_numbers
 from liftlab.core.lifting.annotated import Annotated, Tuples
 from liftlab.core.lifting.classes.labels import ABSENT
@@ -89,9 +89,9 @@ def _forms(tuples: Tuples, rows: Ints, columns: Ints) -> tuple[Hashes, Ints]:
         fresh = present & (orders[at] == 0)
         seen += fresh
         orders[at, fresh] = seen[fresh]
-        forms = mix(mix(forms + orders[at].astype(np.uint64)) + marks[at].astype(np.uint64))
+        forms = combine(forms, orders[at], marks[at])
         for before in range(at + 1):
             new = np.flatnonzero(fresh & (joined[before] != ABSENT))
             ends = joined[before, new], nodes[new]
-            forms[new] = mix(mix(forms[new] + pairs[ends].astype(np.uint64)) + pairs[ends[::-1]].astype(np.uint64))
+            forms[new] = combine(forms[new], pairs[ends], pairs[ends[::-1]])
     return forms, orders.T

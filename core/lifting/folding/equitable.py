@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from liftlab.core.base.arrays import Floats, Ints
-from liftlab.core.base.hashing import Hashes, mix
+from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.lifting.folding.fold import Partition, class_sums, refined_partition
@@ -112,7 +112,7 @@ def _sums(matrix: csr_array, classes: Ints) -> csr_array:
 
 
 def _fingerprints(sums: csr_array) -> Hashes:
-    running: Hashes = np.append(np.uint64(0), np.cumsum(mix(mix(sums.indices) + mix(sums.data))))
+    running: Hashes = np.append(np.uint64(0), np.cumsum(combine(sums.indices, sums.data)))
     totals: Hashes = np.diff(running[sums.indptr])
     return totals
 
