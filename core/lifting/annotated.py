@@ -1,9 +1,8 @@
 """A ground LP together with what its rows and columns stand for: what the pictures and the debugger work on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import overload
 
 import numpy as np
 
@@ -12,14 +11,14 @@ from liftlab.core.base.partition import class_numbers
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.classes import of_models
 from liftlab.core.lifting.classes.labels import ABSENT, Labels
-from liftlab.core.lifting.classes.tuple_keys import SUMMED, Colouring, Pairs
+from liftlab.core.lifting.classes.tuple_keys import Colouring, Pairs
 from liftlab.core.lifting.folding.equitable import with_row_classes
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.folding.solving import program_partition
-from liftlab.core.lifting.relaxations.builder import Relaxation
+from liftlab.core.lifting.relaxations.names import named
 from liftlab.core.lifting.relaxations.regions import longest_set
 from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
-from liftlab.core.lifting.result import PartitionMethod
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.notation import find_name
 from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.model import FactorGraph
@@ -83,6 +82,13 @@ class Annotated:
     tuples: Tuples | None = None
     level: int = 0
 
+    def __repr__(self) -> str:
+        return f"<Annotated LP: {self.program.size}>"
+
+    @property
+    def reading(self) -> str:
+        return (self.model or self.program).reading
+
     @property
     def model(self) -> FactorGraph | None:
         return self.tuples.origin if self.tuples and isinstance(self.tuples.origin, FactorGraph) else None
@@ -121,42 +127,35 @@ class Annotated:
 
 
 def annotate(problem: FactorGraph | LinearProgram | Annotated, level: int = 0) -> Annotated:
+    """Build the ground LP of a model, with what each row and column stands for.
+
+    Parameters
+    ----------
+    problem : FactorGraph or LinearProgram
+        A model, as from `read_model`, `ising` or `factor_graph`. A linear program only gets names, if it has none.
+    level : int
+        The level of Sherali–Adams. Level 0 of a binary pairwise model is Eq. 2 of Mladenov and Kersting.
+
+    Returns
+    -------
+    Annotated
+        `program` is the LP, and `column(name)` finds a column. `partition(method)` gives the classes that `lift`
+        uses, and `by_wl(k)` those of k-WL, valid or not.
+
+    Examples
+    --------
+    >>> from liftlab.core import annotate, ising, named_graph
+    >>> ground = annotate(ising(named_graph("cycle", n=3)))
+    >>> ground.program
+    <LinearProgram: maximise over 6 variables, 9 constraints>
+    """
+    if not isinstance(problem, FactorGraph | LinearProgram | Annotated):
+        raise InputError("annotate takes a model or a linear program; read_model makes one from a file or a graph")
     if isinstance(problem, Annotated):
         return problem
     if isinstance(problem, LinearProgram):
-        columns = problem.column_names or [f"x{column}" for column in range(problem.size.variables)]
-        rows = problem.row_names or [f"c{row}" for row in range(problem.size.constraints)]
-        return Annotated(replace(problem, column_names=columns, row_names=rows))
+        return Annotated(problem.with_names())
     ground = ground_relaxation(problem, level)
     longest = max(longest_set(problem, level), 2)
     tuples = Tuples(problem.names, ground.columns.labels, ground.rows.labels, problem, longest)
     return Annotated(named(ground), tuples, level)
-
-
-def named(relaxation: Relaxation) -> LinearProgram:
-    """The LP, with each row and column named after the first ground one of its class."""
-    model = relaxation.model
-    columns = _Names(model.names, relaxation.columns.labels, moments=model.is_binary_pairwise)
-    return replace(relaxation.program, column_names=columns, row_names=_Names(model.names, relaxation.rows.labels))
-
-
-class _Names(Sequence[str]):
-    """Names made when asked for: μ[a,b] for a moment, P[a=0,b=1] for a joint state, and b=* where b is summed out."""
-
-    def __init__(self, variables: Sequence[str], labels: Labels, moments: bool = False) -> None:
-        self._variables, self._labels, self._moments = variables, labels, moments
-
-    def __len__(self) -> int:
-        return len(self._labels)
-
-    @overload
-    def __getitem__(self, item: int) -> str: ...
-    @overload
-    def __getitem__(self, item: slice) -> list[str]: ...
-    def __getitem__(self, item: int | slice) -> str | list[str]:
-        if isinstance(item, slice):
-            return [self[each] for each in range(len(self))[item]]
-        marked = [(self._variables[variable], mark) for variable, mark in sorted(self._labels[item])]
-        if self._moments:
-            return f"μ[{','.join(name for name, _ in marked)}]"
-        return "P[" + ",".join(f"{name}={'*' if mark == SUMMED else mark}" for name, mark in marked) + "]"

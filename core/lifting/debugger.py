@@ -11,13 +11,15 @@ import numpy as np
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import History, class_numbers, representatives
 from liftlab.core.base.wording import counted
+from liftlab.core.errors import InputError
 from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.folding.equitable import Witness, coarsest_equitable, find_witness, with_row_classes
 from liftlab.core.lifting.folding.fold import Partition, fold, program_structure, refined_partition
 from liftlab.core.lifting.folding.solving import lift_program
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.result import Lifting
-from liftlab.core.lp.highs import solve
+from liftlab.core.lifting.relaxations.sherali_adams import prefers_interior
+from liftlab.core.lp.solving import solve
 from liftlab.core.lp.notation import between, constraint, figure
 from liftlab.core.lp.program import LinearProgram, Size, Solution
 from liftlab.core.models.model import UNOBSERVED
@@ -34,6 +36,14 @@ class Diagnosis:
     witness: Witness | None
     folded: LinearProgram
 
+    def __repr__(self) -> str:
+        verdict = f"not equitable. {self.witness.reason}" if self.witness else "equitable"
+        return f"<Diagnosis: {counted(self.size.variables, 'class')} of columns, {verdict}>"
+
+    @property
+    def read_as(self) -> str:
+        return self.ground.reading
+
     @cached_property
     def repair(self) -> Partition:
         """The coarsest equitable refinement."""
@@ -41,7 +51,7 @@ class Diagnosis:
 
     @cached_property
     def given(self) -> Solution:
-        return solve(self.folded, interior=self.ground.level > 0)
+        return solve(self.folded, interior=prefers_interior(self.folded, self.ground.level))
 
     @cached_property
     def truth(self) -> Lifting:
@@ -73,6 +83,7 @@ class Diagnosis:
 
     def to_dict(self) -> dict[str, object]:
         return {
+            "read_as": self.read_as,
             "equitable": self.equitable,
             "witness": self.witness and self.witness.reason,
             "classes": self.size.variables,
@@ -99,6 +110,28 @@ class Regrouping:
 
 
 def regroup(ground: Annotated, partition: Partition, steps: Iterable[Regrouping]) -> Partition:
+    """Change a partition step by step, as the buttons of the lab's Debug view do.
+
+    Parameters
+    ----------
+    ground : Annotated
+        From `annotate`.
+    partition : Partition
+        The classes to start from.
+    steps : iterable of Regrouping
+
+    Returns
+    -------
+    Partition
+
+    Examples
+    --------
+    >>> from liftlab.core import Regrouping, annotate, ising, named_graph, regroup
+    >>> ground = annotate(ising(named_graph("mckay")))
+    >>> steps = [Regrouping("split", ("4",)), Regrouping("repair")]
+    >>> regroup(ground, ground.by_wl(1), steps).columns[:8].tolist()
+    [0, 0, 1, 2, 3, 4, 5, 5]
+    """
     for step in steps:
         columns, chosen = partition.columns.copy(), [ground.column(name) for name in step.names]
         if step.action == "merge":
@@ -129,6 +162,9 @@ class Explanation:
     by_evidence: bool = False
     """Whether the two columns are apart, and would be merged without the evidence."""
 
+    def __repr__(self) -> str:
+        return f"<Explanation: {' '.join(reason.text for reason in self.reasons[:3]) or 'they can be merged'}{' …' if len(self.reasons) > 3 else ''}>"
+
     @property
     def merged(self) -> bool:
         return not self.reasons
@@ -148,8 +184,32 @@ def telling_columns(ground: Annotated, partition: Partition, *given: int) -> tup
     return first, (first + 1) % len(classes)
 
 
-def why_apart(ground: Annotated, first: int, second: int) -> Explanation:
-    """Follow colour refinement of the LP backwards, from the round that parts two columns to its start."""
+def why_apart(ground: Annotated, first: int | str, second: int | str) -> Explanation:
+    """Explain why two columns of an LP cannot be merged.
+
+    It follows colour refinement of the LP backwards, from the round that parts the two to a plain difference.
+
+    Parameters
+    ----------
+    ground : Annotated
+        From `annotate`.
+    first, second : int or str
+        Numbers of columns, or the names of columns or of the model's variables.
+
+    Returns
+    -------
+    Explanation
+        `merged` if nothing parts them, and otherwise `reasons`, each with a `text`.
+
+    Examples
+    --------
+    >>> from liftlab.core import annotate, ising, named_graph, why_apart
+    >>> why_apart(annotate(ising(named_graph("mckay"), coupling=-1)), "1", "3")
+    <Explanation: In the objective, μ[1] has 4, but μ[3] has 6.>
+    """
+    first, second = (ground.column(each) if isinstance(each, str) else each for each in (first, second))
+    if not all(0 <= each < ground.program.size.variables for each in (first, second)):
+        raise InputError(f"the columns are numbered from 0 to {ground.program.size.variables - 1:,}")
     program, model = ground.program, ground.model
     start, base = None, np.zeros(sum(program.matrix.shape), np.int64)
     if model and (model.evidence != UNOBSERVED).any():
@@ -195,8 +255,9 @@ def _parted_neighbours(
 
 def _reason(ground: Annotated, pair: tuple[int, int], text: str) -> ChainLink:
     width = ground.program.size.variables
-    rows = pair[0] >= width
-    return ChainLink(rows, pair[0] - rows * width, pair[1] - rows * width, text)
+    if pair[0] >= width:
+        return ChainLink(True, pair[0] - width, pair[1] - width, text)
+    return ChainLink(False, *pair, text)
 
 
 def _name(ground: Annotated, item: int) -> str:

@@ -1,17 +1,20 @@
-"""What `lift` returns, and the choices that it takes."""
+"""What `lift` returns."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from liftlab.core.base.arrays import Floats, Ints, Mask
+from liftlab.core.base.partition import named_partition
+from liftlab.core.errors import InputError
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.certificate import Certificate
-from liftlab.core.lp.program import TOLERANCE, Size, Status
-
-Level = int | Literal["cycle", "exact"]
-PartitionMethod = Literal["wl", "paper", "lp", "orbits"]
-"""How classes are found: the cheapest valid k-WL, the paper's (k+2)-WL, colour refinement of the LP, or orbits."""
+from liftlab.core.lp.program import TOLERANCE, LinearProgram, Size, Solution, Status, indicator
+from liftlab.core.models.model import FactorGraph
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,9 @@ class Beliefs:
 
 @dataclass(frozen=True, eq=False)
 class Lifting:
+    """The answer to a lifted problem, with the classes, the LP that was solved, and the certificate."""
+
+    problem: FactorGraph | LinearProgram
     status: Status
     objective: float | None
     partition: str
@@ -44,10 +50,20 @@ class Lifting:
     classes: Ints
     """The class of each variable of the model, or of each column of a linear program."""
     certificate: Certificate | None = None
-    level: Level | None = None
+    exact: bool = False
+    """Whether this is the MAP value itself, found with no relaxation."""
+    level: int | str | None = None
+    method: PartitionMethod = "ground"
+    """The choice of partition that gave the answer."""
     beliefs: Beliefs | None = None
     values: Floats | None = None
     """The optimal value of each column of a linear program."""
+    program: LinearProgram | None = None
+    """The lifted LP that the solver was given, of the size `used`. Exact MAP has none."""
+    solution: Solution | None = None
+    """The solution of `program`."""
+    grounding: Callable[[], tuple[LinearProgram, Ints]] | None = None
+    """Builds the ground LP, and gives the column of `program` for each of its columns, or −1."""
     bounds: tuple[float, ...] = ()
     """The optimum after each round, where rows were generated."""
     settled_at: int | None = None
@@ -57,9 +73,45 @@ class Lifting:
     seconds: float = 0.0
     """With finding the classes, building the LP, decoding and certifying."""
 
+    def __repr__(self) -> str:
+        outcome = self.status if self.objective is None else f"objective {self.objective:.10g}"
+        if self.exact:
+            return f"<Lifting: {outcome}, exact>"
+        sizes = f"{self.ground.variables:,} variables, solved for {self.used.variables:,} ({self.partition})"
+        return f"<Lifting: {outcome}, {'certified' if self.certified else 'not certified'}; {sizes}>"
+
+    @property
+    def read_as(self) -> str:
+        return self.problem.reading
+
+    @property
+    def names(self) -> Sequence[str]:
+        """Those of the model's variables, or of the linear program's columns."""
+        return self.problem.names if isinstance(self.problem, FactorGraph) else self.problem.with_names().column_names
+
+    @cached_property
+    def _grounded(self) -> tuple[LinearProgram, Ints]:
+        if self.grounding is None:
+            raise InputError("exact MAP folds nothing, so it has no LP and no B; choose a numbered level")
+        return self.grounding()
+
+    @property
+    def ground_program(self) -> LinearProgram:
+        """The LP that `program` was folded from. For a model it is built when first asked for."""
+        return self._grounded[0]
+
+    @cached_property
+    def B(self) -> csr_array:  # noqa: N802
+        """A 1 where a column of `ground_program` belongs to a column of `program`: x = B·r.
+
+        Where rows were generated, a ground column that was never needed has an empty row.
+        """
+        return indicator(self._grounded[1], self.used.variables)
+
     @property
     def certified(self) -> bool:
-        return self.certificate is not None and self.certificate.holds
+        """Whether the certificate holds, and the decoded assignment does not beat its bound."""
+        return self.certificate is not None and self.certificate.holds and (self.gap or 0) >= 0
 
     @property
     def gap(self) -> float | None:
@@ -67,30 +119,43 @@ class Lifting:
         if self.beliefs is None or self.objective is None or np.isinf(self.beliefs.score):
             return None
         gap = self.objective - self.beliefs.score
-        return 0.0 if gap <= (self.certificate.noise if self.certificate else 0) else gap
+        return 0.0 if abs(gap) <= (self.certificate.noise if self.certificate else 0) else gap
 
     @property
     def notes(self) -> list[str]:
         """What a reader should know about this answer, in sentences."""
         notes = list(self.remarks)
         if self.status == "infeasible":
-            what = "assignment satisfies the evidence and the hard constraints" if self.level is not None else ""
-            notes.append(f"Infeasible: no {what or 'point satisfies all the constraints'}.")
+            if isinstance(self.problem, FactorGraph):
+                notes.append("Infeasible: no assignment satisfies the evidence and the hard constraints.")
+            else:
+                notes.append("Infeasible: no point satisfies all the constraints.")
         elif self.status == "unbounded":
             notes.append("Unbounded: the objective can be improved without end.")
-        elif not self.certified:
-            notes.append("The solver's answer did not pass the check against the ground problem. Do not rely on it.")
         if self.beliefs and self.gap is None:
             notes.append("Rounding found no assignment that satisfies the hard constraints. There may be none.")
         elif self.beliefs and self.gap == 0 and self.beliefs.fractional.any():
             notes.append("Beliefs are fractional only because best assignments tie: the decoded one meets the bound.")
         return notes
 
+    def to_columns(self) -> dict[str, Any]:
+        """A table with a row for each variable, as `pandas.DataFrame` takes it."""
+        columns: dict[str, Any] = {"variable": list(self.names), "class": self.classes}
+        if self.values is not None:
+            columns["value"] = self.values
+        if self.beliefs:
+            columns |= {f"belief_{state}": shares for state, shares in enumerate(self.beliefs.probabilities.T)}
+            if self.gap is not None:
+                columns["decoded"] = self.beliefs.assignment
+        return columns
+
     def to_dict(self) -> dict[str, object]:
         answer: dict[str, object] = {
+            "read_as": self.read_as,
             "status": self.status,
             "objective": self.objective,
             "certified": self.certified,
+            "exact": self.exact,
             "level": self.level,
             "partition": self.partition,
             "ground": asdict(self.ground),
@@ -103,4 +168,8 @@ class Lifting:
         if self.beliefs and self.gap is not None:
             answer["assignment"] = dict(zip(self.beliefs.names, self.beliefs.assignment.tolist(), strict=True))
             answer["gap"] = self.gap
+        if isinstance(self.problem, LinearProgram):
+            names = self.names
+            answer["classes"] = named_partition(self.classes, list(names))
+            answer["solution"] = None if self.values is None else dict(zip(names, self.values.tolist(), strict=True))
         return answer

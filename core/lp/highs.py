@@ -75,6 +75,7 @@ class Solver:
         self._highs.changeColsIntegrality(len(columns), columns, np.ones(len(columns), np.uint8))
         self._highs.setOptionValue("mip_rel_gap", 0.0)
         self._highs.setOptionValue("mip_abs_gap", 0.0)
+        self._highs.setOptionValue("mip_feasibility_tolerance", 1e-9)
         self._highs.cbMipInterrupt.subscribe(announce)
 
     @property

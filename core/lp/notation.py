@@ -2,12 +2,32 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import overload
 
 from liftlab.core.lp.program import LinearProgram
 
 _TERMS_SHOWN = 12
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class LazyNames(Sequence[str]):
+    """Names that are made when they are asked for."""
+
+    def __init__(self, count: int, name: Callable[[int], str]) -> None:
+        self._numbers, self._name = range(count), name
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @overload
+    def __getitem__(self, item: int) -> str: ...
+    @overload
+    def __getitem__(self, item: slice) -> list[str]: ...
+    def __getitem__(self, item: int | slice) -> str | list[str]:
+        if isinstance(item, slice):
+            return [self._name(each) for each in self._numbers[item]]
+        return self._name(self._numbers[item])
 
 
 def lifted_name(column: int) -> str:
@@ -34,12 +54,10 @@ def between(lower: float, middle: str, upper: float) -> str:
 
 
 def constraint(program: LinearProgram, row: int, name: Callable[[int], str] | None = None) -> str:
-    """A row such as "μ[a] + μ[b] − μ[a,b] ≤ 1". A lower bound with no positive side is turned round."""
+    """A row such as "μ[a] + μ[b] − μ[a,b] ≤ 1". Its signs are those of the matrix."""
     name = name or program.column_names.__getitem__
     span = slice(program.matrix.indptr[row], program.matrix.indptr[row + 1])
     values, lower, upper = program.matrix.data[span], program.row_lower[row], program.row_upper[row]
-    if lower < 0 and math.isinf(upper):
-        values, lower, upper = -values, -upper, -lower
     terms = sorted(
         zip(program.matrix.indices[span].tolist(), values.tolist(), strict=True), key=lambda t: (t[1] < 0, t)
     )

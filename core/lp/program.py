@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from liftlab.core.base.arrays import Floats
+from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 
@@ -73,6 +73,12 @@ class LinearProgram:
     def size(self) -> Size:
         return Size(len(self.cost), len(self.row_lower), int(self.matrix.nnz))
 
+    def with_names(self) -> "LinearProgram":
+        """The same program, with the columns x0, x1, … and the rows c0, c1, … if it has no names of its own."""
+        columns = self.column_names or [f"x{column}" for column in range(len(self.cost))]
+        rows = self.row_names or [f"c{row}" for row in range(len(self.row_lower))]
+        return replace(self, column_names=columns, row_names=rows)
+
     def with_rows(self, rows: csr_array, lower: Floats) -> "LinearProgram":
         """The same program with the constraints `rows · x ≥ lower` after its own."""
         return replace(
@@ -101,6 +107,12 @@ class Solution:
 
     def __repr__(self) -> str:
         return f"<Solution: {self.status}" + (">" if self.objective is None else f", objective {self.objective:.10g}>")
+
+
+def indicator(classes: Ints, count: int | None = None) -> csr_array:
+    """The matrix B, with a 1 where an item (row) belongs to a class (column). The class −1 leaves its row empty."""
+    shape, placed = (len(classes), int(classes.max(initial=-1)) + 1 if count is None else count), classes >= 0
+    return csr_array((np.ones(placed.sum()), classes[placed], np.append(0, np.cumsum(placed))), shape=shape)
 
 
 def as_matrix(given: Any, name: str) -> csr_array:

@@ -44,7 +44,7 @@ def model_structure(model: FactorGraph, pairs_as_nodes: bool = False) -> Structu
     return Structure.of(np.concatenate(colours), tails, heads, labels, directed)
 
 
-def no_classes(model: FactorGraph) -> FactorClasses:
+def ground_classes(model: FactorGraph) -> FactorClasses:
     return FactorClasses(model, np.arange(len(model)), tuple(np.arange(len(group)) for group in model.factors))
 
 
@@ -72,6 +72,12 @@ def factor_orbits(model: FactorGraph) -> FactorClasses:
     orbits = automorphism_group(model_structure(model, pairs_as_nodes=True)).orbits
     variables, *factors = np.split(orbits, np.cumsum([len(model), *map(len, model.factors)])[:-1])
     return _factor_classes(model, variables, factors)
+
+
+def variable_orbits(model: FactorGraph) -> Ints:
+    """Where colour passing tells all the variables apart, there is nothing to search for."""
+    variables = colour_passing(model).variables
+    return variables if variables.max() + 1 == len(model) else factor_orbits(model).variables
 
 
 def classes_under(model: FactorGraph, colours: TupleColours) -> FactorClasses:

@@ -51,15 +51,18 @@ class _Template:
 
 @cache
 def _moments(length: int) -> _Template:
-    """The probability of a joint state, by inclusion and exclusion over its zeros."""
+    """Pr(just the variables S are 1) = Σ over T ⊇ S of (−1)^|T − S| · μ[T] ≥ 0, where μ[∅] = 1.
+
+    The row of the empty S is turned round, as the paper writes it: μi + μj − μij ≤ 1.
+    """
     cells = all_states((2,) * length)[: -1 if length > 1 else 0]
-    terms = []
+    terms, turned = [], ~cells.any(axis=1)
     for positions in (subset for size in range(1, length + 1) for subset in combinations(range(length), size)):
         rows = np.flatnonzero(cells[:, positions].sum(axis=1) == cells.sum(axis=1))
-        signs = (-1.0) ** (len(positions) - cells[rows].sum(axis=1))
+        signs = (-1.0) ** (len(positions) - cells[rows].sum(axis=1)) * np.where(turned[rows], -1, 1)
         terms.append(_Term(positions, np.ones((1, len(positions)), np.int64), rows, np.zeros_like(rows), signs))
-    lower = np.where(cells.any(axis=1), 0.0, -1.0)
-    return _Template(np.ones((1, length), np.int64), cells, lower, np.full(len(cells), np.inf), tuple(terms))
+    lower, upper = np.where(turned, -np.inf, 0.0), np.where(turned, 1.0, np.inf)
+    return _Template(np.ones((1, length), np.int64), cells, lower, upper, tuple(terms))
 
 
 def _marginals(shape: tuple[int, ...], faces: Faces) -> _Template:
@@ -78,7 +81,7 @@ def _marginals(shape: tuple[int, ...], faces: Faces) -> _Template:
         first += len(states)
     columns = np.tile(np.arange(len(cells)), len(faces))
     terms.append(_Term(tuple(range(len(shape))), cells, np.concatenate(sums), columns, np.ones(len(columns))))
-    sides = np.full(first, float(len(shape) == 1))
+    sides = np.ones(first) if len(shape) == 1 else np.zeros(first)
     return _Template(cells, np.concatenate(rows), sides, sides, tuple(terms))
 
 
@@ -230,7 +233,8 @@ class Relaxation:
                 program.lower[self.column_of(group.scopes[forbidden[:, 0]], np.ones((1, 1), np.int64))] = 1
             elif (columns < 0).any():
                 rows = self.rows.index[keys[columns < 0]]
-                program.row_upper[rows] = program.row_lower[rows]
+                sides = np.where(np.isinf(program.row_lower[rows]), program.row_upper[rows], program.row_lower[rows])
+                program.row_lower[rows] = program.row_upper[rows] = sides
 
     def beliefs(self, values: Floats) -> tuple[Floats, list[Floats]]:
         """A solution as ground beliefs: a row for each variable, and for each group a flat table for each factor."""
@@ -260,3 +264,4 @@ _CELLS_FROM_MOMENTS = {
     1: np.array([[1.0, 0], [-1, 1]]),
     2: np.array([[1.0, 0, 0, 0], [-1, 0, 1, 0], [-1, 1, 0, 0], [1, -1, -1, 1]]),
 }
+"""(1, μi) times the first is (P0, P1), and (1, μi, μj, μij) times the second is (P00, P01, P10, P11)."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.compiled import kernel
-from liftlab.core.lifting.relaxations.exact import affordable_order, eliminate
+from liftlab.core.lifting.relaxations.elimination import affordable_order, eliminate
 from liftlab.core.lp.program import TOLERANCE
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.flat_arrays import flatten, steps_of
@@ -27,8 +27,9 @@ def decode_assignment(model: FactorGraph, bound: float, singles: Floats, factors
     if model.factor_count <= _SEARCHED_FACTORS and (score := model.score(assignment)) < bound - 1e-12 * abs(bound):
         settled = singles.max(axis=1) > 1 - TOLERANCE
         rest = replace(model, evidence=np.where(settled, singles.argmax(axis=1), model.evidence))
-        if (order := affordable_order(rest, _SEARCHED_CELLS)) and model.score(best := eliminate(rest, order)) > score:
-            return best
+        best = eliminate(rest, order) if (order := affordable_order(rest, _SEARCHED_CELLS)) else None
+        if best and model.score(best.assignment) > score:
+            return best.assignment
     return assignment
 
 

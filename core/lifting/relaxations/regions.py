@@ -130,10 +130,12 @@ def ground_size(model: FactorGraph, level: int) -> Size:
     factors = [group for group in model.factors if group.arity > longest]
     if model.is_binary_pairwise:
         sets = {length: math.comb(n, length) for length in range(2, longest + 1)} or {2: model.factor_count}
+        # A set of r variables has a row for each of 2^r − 1 states, and one with z zeros has 2^z entries, less μ[∅].
         sizes = (Size(count, count * (2**r - 1), count * (3**r - 2)) for r, count in sets.items())
         return sum(sizes, Size(n, 0, 0))
     cells = [1] + [0] * longest  # cells[r] counts the joint states of all sets of r variables
     for states, count in zip(*(part.tolist() for part in np.unique(model.states, return_counts=True)), strict=True):
+        # The coefficients of Π (1 + states · t)^count, up to t^longest.
         cells = [sum(cells[r - j] * math.comb(count, j) * states**j for j in range(r + 1)) for r in range(longest + 1)]
     size = Size(0, 0, -n)  # the row of a single variable has a constant in place of a face
     for r in range(1, longest + 1):

@@ -9,17 +9,13 @@ from liftlab.core.lifting.classes.tuple_keys import GROUND, Colouring, FactorCla
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.relaxations.builder import Relaxation
 from liftlab.core.lifting.relaxations.regions import ground_size, longest_set, regions_of
-from liftlab.core.lifting.result import Level, PartitionMethod
-from liftlab.core.limits import LEVEL, LP_ENTRIES, TUPLES
+from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.limits import LEVEL, LP_ENTRIES
 from liftlab.core.models.model import FactorGraph
 
 
-def methods_for(model: FactorGraph, level: Level) -> tuple[PartitionMethod, ...]:
-    """The partitions that are valid at a level, the default first."""
-    if level == "exact":
-        return ("orbits",)
-    if level == "cycle":
-        return "wl", "paper", "orbits"
+def level_methods(model: FactorGraph, level: int) -> tuple[PartitionMethod, ...]:
+    """The partitions that are valid at a level of Sherali–Adams, the default first."""
     return ("wl", "paper", "lp", "orbits") if level or model.is_pairwise else ("wl", "lp", "orbits")
 
 
@@ -39,10 +35,10 @@ def partition_of(ground: Relaxation, colouring: Colouring) -> Partition:
     return Partition.of(*(class_numbers(side.labels.keys(colouring)) for side in (ground.columns, ground.rows)))
 
 
-def colouring_for(model: FactorGraph, level: int, method: PartitionMethod | None) -> tuple[Colouring, str]:
-    """Classes that are equitable for the level's LP, and their name. With no method, nothing is merged."""
-    if method is None:
-        return GROUND, "none"
+def colouring_for(model: FactorGraph, level: int, method: PartitionMethod) -> tuple[Colouring, str]:
+    """Classes that are equitable for the level's LP, and their name."""
+    if method == "ground":
+        return GROUND, "ground"
     if method == "lp":
         return _refined(model, level, None), "LP refinement"
     if level == 0 and method != "paper":
@@ -50,7 +46,7 @@ def colouring_for(model: FactorGraph, level: int, method: PartitionMethod | None
             (of_models.colour_passing(model), "1-WL") if method == "wl" else (of_models.factor_orbits(model), "orbits")
         )
     longest = max(longest_set(model, level), 2)
-    colouring, name = _tuple_colours(model, method, longest - (method == "wl"), longest)
+    colouring, name = tuple_colouring(model, method, longest - 1 if method == "wl" else longest, longest)
     if level == 0 and isinstance(colouring, TupleColours):
         return of_models.classes_under(model, colouring), name
     if model.is_pairwise or colouring is GROUND:
@@ -59,18 +55,19 @@ def colouring_for(model: FactorGraph, level: int, method: PartitionMethod | None
 
 
 def message_methods(model: FactorGraph) -> tuple[PartitionMethod, ...]:
-    return tuple(method for method in methods_for(model, 0) if method != "lp")
+    return tuple(method for method in level_methods(model, 0) if method != "lp")
 
 
 def factor_classes(model: FactorGraph, method: PartitionMethod | None) -> FactorClasses:
     """Classes on which messages can be passed."""
-    if method and method not in message_methods(model):
+    method = method or "ground"
+    if method not in (*message_methods(model), "ground"):
         raise InputError(f"messages cannot use the partition {method}; choose from {', '.join(message_methods(model))}")
     colouring = colouring_for(model, 0, method)[0]
-    return colouring if isinstance(colouring, FactorClasses) else of_models.no_classes(model)
+    return colouring if isinstance(colouring, FactorClasses) else of_models.ground_classes(model)
 
 
-def _tuple_colours(model: FactorGraph, method: PartitionMethod, depth: int, longest: int) -> tuple[Colouring, str]:
+def tuple_colouring(model: FactorGraph, method: PartitionMethod, depth: int, longest: int) -> tuple[Colouring, str]:
     """Where the variables all differ already, the tuples do too, and need not be listed."""
     variables = of_models.colour_passing(model).variables
     name = "orbits" if method == "orbits" else f"{depth}-WL"
@@ -92,12 +89,3 @@ def _refined(model: FactorGraph, level: int, start: Colouring | None) -> Listed:
     partition = refined_partition(ground.program, partition_of(ground, start) if start else None)
     keys = np.append(ground.columns.keys, ground.rows.keys)
     return Listed(Index(keys), np.append(2 * partition.columns, 2 * partition.rows + 1))
-
-
-def cycle_colouring(model: FactorGraph, method: PartitionMethod | None) -> tuple[Colouring, str]:
-    """Cycles of any length need the classes of 2-WL, or finer ones. Where 2-WL does not fit, orbits serve."""
-    if method is None:
-        return GROUND, "none"
-    if method == "orbits" or (method == "wl" and len(model) ** 2 > TUPLES.value):
-        return of_models.factor_orbits(model), "orbits"
-    return _tuple_colours(model, method, 2 if method == "wl" else 3, 2)
