@@ -20,7 +20,7 @@ from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lifting.relaxations.sherali_adams import prefers_interior
 from liftlab.core.lp.solving import solve
-from liftlab.core.lp.notation import between, constraint, figure
+from liftlab.core.lp.notation import between, row_text, figure
 from liftlab.core.lp.program import LinearProgram, Size, Solution
 from liftlab.core.models.model import UNOBSERVED
 from liftlab.core.symmetry.colour_refinement import colour_refinement
@@ -262,7 +262,7 @@ def _reason(ground: Annotated, pair: tuple[int, int], text: str) -> ChainLink:
 
 def _name(ground: Annotated, item: int) -> str:
     program, width = ground.program, ground.program.size.variables
-    return program.column_names[item] if item < width else f"the row {constraint(program, item - width)}"
+    return program.column_names[item] if item < width else f"the row {row_text(program, item - width)}"
 
 
 def _passed_on(ground: Annotated, pair: tuple[int, int], parted: tuple[int, int]) -> str:

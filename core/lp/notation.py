@@ -53,9 +53,27 @@ def between(lower: float, middle: str, upper: float) -> str:
     return f"{middle} ≤ {figure(upper)}" if math.isinf(lower) else f"{figure(lower)} ≤ {middle} ≤ {figure(upper)}"
 
 
-def constraint(program: LinearProgram, row: int, name: Callable[[int], str] | None = None) -> str:
-    """A row such as "μ[a] + μ[b] − μ[a,b] ≤ 1". Its signs are those of the matrix."""
-    name = name or program.column_names.__getitem__
+def row_text(program: LinearProgram, row: int, name: Callable[[int], str] | None = None) -> str:
+    """Write out a row of a linear program, with the signs that it has in the matrix.
+
+    Parameters
+    ----------
+    program : LinearProgram
+    row : int
+    name : callable, optional
+        Gives a column's number its name. By default the program's own names are used.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> from liftlab.core import linear_program, row_text
+    >>> row_text(linear_program([1, 1], A_ub=[[2, -1]], b_ub=[3]), 0)
+    '2 x0 − x1 ≤ 3'
+    """
+    name = name or (program.column_names or program.with_names().column_names).__getitem__
     span = slice(program.matrix.indptr[row], program.matrix.indptr[row + 1])
     values, lower, upper = program.matrix.data[span], program.row_lower[row], program.row_upper[row]
     terms = sorted(

@@ -1,40 +1,36 @@
-"""The subcommands `lift`, `marginals` and `check-partition`."""
+"""The subcommands `lift` and `check-partition`."""
 
 import argparse
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from liftlab.explorer.commands.subcommand import Commands, add_command
+from liftlab.core.base.wording import counted
+from liftlab.core.errors import InputError
+from liftlab.core.lifting.relaxations.table import LEVEL_CHOICES
+from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options, as_told
 
 if TYPE_CHECKING:
     from liftlab.core.lifting.debugger import Diagnosis
-    from liftlab.core.lifting.messages.passing import Marginals
     from liftlab.core.lifting.result import Lifting
-    from liftlab.core.lp.program import Size
-
-_LINES_SHOWN = 40
 
 
 def register(commands: Commands) -> None:
     lift = add_command(commands, "lift", "solve a lifted MAP relaxation or linear program", _lift, _describe_lifting)
-    marginals = add_command(commands, "marginals", "run lifted belief propagation", _marginals, _describe_marginals)
     check = add_command(commands, "check-partition", "say whether a lifting is valid", _check, _describe_diagnosis)
-    for parser in (lift, marginals, check):
-        parser.add_argument("model", metavar="MODEL", help="a .uai, .mln, .mps or .lp file, or a graph (Ising)")
+    for parser in (lift, check):
+        parser.add_argument("model", metavar="MODEL", help="a .uai, .bif, .mln, .mps or .lp file, or a graph (Ising)")
         parser.add_argument("--evidence", metavar="FILE", help="a UAI evidence file, or an Alchemy .db file")
         parser.add_argument("--query", metavar="PREDS", default="", help="an MLN's open predicates, as A,B")
-    for parser in (lift, marginals):
-        parser.add_argument("--ground", action="store_true", help="merge nothing, for comparison")
-    lift.add_argument("--level", metavar="L", default="0", help="0 (default), 1, 2, ..., cycle or exact")
+        add_reading_options(parser)
+    lift.add_argument("--ground", action="store_true", help="merge nothing, for comparison")
+    lift.add_argument("--level", metavar="L", default="0", help=f"{LEVEL_CHOICES} (default 0)".replace("…", "..."))
     lift.add_argument(
         "--partition",
         choices=["wl", "paper", "lp", "orbits"],
         help="the cheapest valid k-WL (default), the paper's (k+2)-WL, colour refinement of the LP, or orbits",
     )
-    lift.add_argument("--whole", action="store_true", help="solve all of level 1, not only the rows that are needed")
-    marginals.add_argument("--algorithm", choices=["bp", "mplp"], default="bp", help="mplp gives max-marginals")
-    marginals.add_argument("--iterations", metavar="N", type=int, default=1000, help="at most this many (default 1000)")
-    marginals.add_argument("--tolerance", metavar="T", type=float, default=1e-8, help="stop at this change (1e-8)")
-    marginals.add_argument("--damping", metavar="D", type=float, help="the share of the old message that is kept")
+    lift.add_argument("--whole", action="store_true", help="solve all of a level, not only the rows that are needed")
+    lift.add_argument("--write-lp", metavar="FILE.mps", type=Path, help="write the whole lifted LP to a new MPS file")
     check.add_argument("--level", metavar="L", type=int, default=0, help="0 (default), 1, 2, ...")
     classes = check.add_mutually_exclusive_group(required=True)
     classes.add_argument("--classes", metavar="FILE", help="lines of: name,class")
@@ -43,35 +39,43 @@ def register(commands: Commands) -> None:
 
 def _lift(options: argparse.Namespace) -> "Lifting":
     from liftlab.core.lifting.api import lift
+    from liftlab.core.lifting.explain.export import whole_program
+    from liftlab.core.lp.files import write_mps
 
-    model = options.model, options.evidence, options.query
-    return lift(*model, options.level, options.ground, options.partition, options.whole)
-
-
-def _marginals(options: argparse.Namespace) -> "Marginals":
-    from liftlab.core.lifting.api import marginals
-
-    model = options.model, options.evidence, options.query
-    return marginals(*model, options.ground, options.algorithm, options.iterations, options.tolerance, options.damping)
+    target = options.write_lp
+    if target and target.suffix.lower() != ".mps":
+        raise InputError("--write-lp writes the MPS format, so the file's name must end in .mps", str(target))
+    if target and target.exists():
+        raise InputError("this file exists already, and --write-lp never replaces one", str(target))
+    model = as_told(options.model, options), options.evidence, options.query
+    result = lift(*model, options.level, options.ground, options.partition, options.whole)
+    if target:
+        if result.exact:
+            raise InputError("exact MAP is no LP, so there is none to write; choose another level")
+        text = write_mps(whole_program(result.problem, options.level, result.method))
+        with target.open("x", encoding="utf-8") as file:
+            file.write(text)
+    return result
 
 
 def _check(options: argparse.Namespace) -> "Diagnosis":
-    from liftlab.core.lifting.api import check_partition
+    from liftlab.core import check_partition
 
     partition = options.wl if options.classes is None else options.classes
-    diagnosis = check_partition(options.model, partition, options.evidence, options.query, options.level)
+    model = as_told(options.model, options)
+    diagnosis = check_partition(model, partition, options.evidence, options.query, options.level)
     diagnosis.to_dict()  # solves both LPs while progress is shown
     return diagnosis
 
 
 def _value(status: str, objective: float | None) -> str:
-    return status if objective is None else f"{round(objective, 11) + 0.0:.10g}"
+    return status if objective is None else f"{objective + 0.0:.10g}"
 
 
 def _describe_diagnosis(result: "Diagnosis") -> str:
     lines = [
         f"equitable  {'yes' if result.equitable else 'no'}",
-        f"gives      {_value(result.given.status, result.objective)}, with {_size(result.size)}",
+        f"gives      {_value(result.given.status, result.objective)}, with {result.size}",
         f"true value {_value(result.truth.status, result.true_objective)}",
     ]
     if result.witness:
@@ -80,43 +84,21 @@ def _describe_diagnosis(result: "Diagnosis") -> str:
     return "\n".join(lines)
 
 
-def _size(size: "Size | None") -> str:
-    return f"{size.variables:,} variables, {size.constraints:,} constraints" if size else "too many classes to count"
-
-
 def _describe_lifting(result: "Lifting") -> str:
-    from liftlab.core.base.wording import counted
-
     lines = [f"status     {result.status}"]
     if result.objective is not None:
         lines.append(f"objective  {_value(result.status, result.objective)}")
-    lines.append(f"ground     {_size(result.ground)}")
-    if result.partition != "none":
-        lines.append(f"lifted     {_size(result.lifted)} ({result.partition})")
+    if result.exact:
+        lines.append(f"exact      by {result.certificate.basis if result.certificate else 'a complete search'}")
+        return "\n".join([*lines, *result.notes])
+    lines.append(f"ground     {result.ground}")
+    if result.method != "ground":
+        lines.append(f"lifted     {result.lifted or 'not counted'} ({result.partition})")
     if result.bounds:
-        lines.append(f"generated  {_size(result.used)}, in {counted(len(result.bounds), 'round')}")
-    if result.certificate and result.certified:
+        lines.append(f"generated  {result.used}, in {counted(len(result.bounds), 'round')}")
+    if result.certificate:
         lines.append(f"certified  by {result.certificate.basis}")
     if result.beliefs and result.gap is not None:
         fractional = counted(int(result.beliefs.fractional.sum()), "fractional belief")
         lines.append(f"decoded    score {result.beliefs.score:.10g}, gap {result.gap:.6g}; {fractional}")
     return "\n".join([*lines, *result.notes])
-
-
-def _describe_marginals(result: "Marginals") -> str:
-    from liftlab.core.base.wording import counted
-
-    ending = "converged" if result.converged else "did not converge"
-    lines = [
-        f"{result.algorithm.upper()} {ending} in {counted(len(result.changes), 'iteration')}, "
-        f"with {result.messages:,} messages for {result.ground_messages:,} ground ones"
-    ]
-    if result.bound is not None:
-        lines.append(f"upper bound on the MAP value: {result.bound:.10g}")
-    names = result.names[:_LINES_SHOWN]
-    width = max(map(len, names))
-    for name, row, states in zip(names, result.beliefs, result.states, strict=False):
-        lines.append(f"{name:{width}}  {'  '.join(f'{value:.6f}' for value in row[:states])}")
-    if len(result.names) > len(names):
-        lines.append(f"... and {len(result.names) - len(names):,} more; --json lists them all")
-    return "\n".join(lines)

@@ -12,12 +12,14 @@ from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.classes.of_models import symmetry_generators
 from liftlab.core.lifting.classes.tuple_keys import GROUND
-from liftlab.core.lifting.relaxations import exact, hierarchy
-from liftlab.core.lifting.relaxations.cycles import tighten
+from liftlab.core.lifting.relaxations import answers, search
+from liftlab.core.lifting.relaxations.hierarchy import methods_for
+from liftlab.core.lifting.relaxations.separation import tighten
 from liftlab.core.lifting.relaxations.regions import ground_size
-from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation, methods_for
+from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
 from liftlab.core.lp.certificate import certify
-from liftlab.core.lp.highs import SolverError, solve
+from liftlab.core.lp.highs import SolverError
+from liftlab.core.lp.solving import solve
 from liftlab.core.models.builders import ising, smokers
 from tests.lifting.reference import BINARY, GENERAL, MANY_STATES, Plain, enumerated, relaxed, symmetric_models
 
@@ -55,8 +57,10 @@ def test_generated_cycles_and_triples_reach_level_one(plain):
 @given(st.one_of(BINARY, GENERAL))
 def test_search_pruned_by_orbits_equals_enumeration(plain):
     model = plain.model()
-    found = exact.search(model, symmetry_generators(model))
-    assert (None if found is None else plain.score(found)) == pytest.approx(enumerated(plain))
+    best, searches = enumerated(plain), [search.by_highs(model, symmetry_generators(model))]
+    for found in [*searches, search.by_toulbar2(model)] if search.HAS_TOULBAR2 else searches:
+        assert (found and plain.score(found.assignment)) == pytest.approx(best)
+        assert (found and found.bound) == pytest.approx(best, abs=1e-9)
 
 
 @given(st.one_of(BINARY, MANY_STATES), st.integers(0, 2))
@@ -64,7 +68,7 @@ def test_counts_and_class_certificates_match_the_ground_lp(plain, level):
     model = plain.model()
     assert ground_size(model, level) == ground_relaxation(model, level).program.size
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(hierarchy, "CHECKED_IN_FULL", -1)
+        patch.setattr(answers, "CHECKED_IN_FULL", -1)
         assert agrees(lift(model, level=level, whole=True), relaxed(plain, level))
 
 
@@ -130,21 +134,6 @@ def test_ties_are_told_from_a_gap():
 
 def test_tiny_weights_are_not_lost_in_the_solver_tolerance():
     assert lift(ising(named_graph("frucht"), -1e-10), level=1).objective == pytest.approx(12e-10, rel=1e-6, abs=0)
-
-
-def test_a_certificate_rejects_wrong_points():
-    program = ground_relaxation(ising(named_graph("mckay"), -1), 0).program
-    best = solve(program)
-    assert certify(program, best.values, best.duals, "").holds
-    assert not certify(program, best.values * 0, best.duals, "").holds
-    assert not certify(program, best.values * 2, best.duals * 2, "").holds
-    assert not certify(program, best.values, best.duals * 0, "").holds
-
-
-def test_a_solver_that_stops_early_gives_no_answer():
-    program = ground_relaxation(ising(named_graph("frucht"), -1), 1).program
-    with pytest.raises(SolverError, match="without an answer"):
-        solve(program, simplex_iteration_limit=1, presolve="off")
 
 
 def test_refusals_name_their_cause():

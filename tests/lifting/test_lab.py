@@ -72,7 +72,7 @@ def test_the_script_of_each_view_runs(values, expected):
 @pytest.mark.parametrize("level", [0, 1, "cycle"])
 @pytest.mark.parametrize("method", ["wl", "orbits"])
 def test_downloaded_lps_and_partitions_belong_together(level, method):
-    ground, lifted = (lift(Source("x.mps", files.mps(ISING, level, how)), ground=True) for how in (None, method))
+    ground, lifted = (lift(Source("x.mps", files.mps(ISING, level, how)), ground=True) for how in ("ground", method))
     assert ground.objective == pytest.approx(lifted.objective) == (9 if level == 0 else 5)
     text = files.partition_csv(ISING, level, method)
     found = debugging.verdict(debugging.Proposal(ISING, int(level == 1), Source("partition.csv", text)))

@@ -16,7 +16,7 @@ from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
 from liftlab.core.lp.certificate import certify
-from liftlab.core.lp.highs import solve
+from liftlab.core.lp.solving import solve
 from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.builders import ising
 from tests.lifting.reference import Plain
@@ -39,7 +39,7 @@ def test_a_program_has_one_answer_in_any_units(seed):
     for price, value, row in UNITS:
         limits = *(bounds * value), low * value * row, high * value * row
         found = lift(LinearProgram(csr_array(matrix * row), cost * price, *limits, maximise=False))
-        assert (found.status, found.certified) == (status, status == "optimal")
+        assert (found.status, found.certified) == (status, True)
         assert status != "optimal" or found.objective / price / value == pytest.approx(best.fun, abs=1e-6)
 
 
@@ -72,12 +72,12 @@ def test_a_huge_weight_hides_no_gap_and_no_digits():
     assert lift(model, level=1).objective == pytest.approx(1 - 0.123456, abs=1e-7)
     program = ground_relaxation(model, 0).program
     poor = solve(replace(program, upper=np.where(np.isin(np.arange(len(program.cost)), [0, 1]), 0, program.upper)))
-    assert not certify(program, poor.values, solve(program).duals, "").holds
+    assert not certify(program, replace(poor, duals=solve(program).duals)).holds
 
 
 def test_a_poor_point_is_not_certified_when_all_weights_are_tiny():
     program = ground_relaxation(ising(as_graph(nx.cycle_graph(4)), -1e-9), 0).program
-    assert not certify(program, 0 * program.cost, solve(program).duals, "").holds
+    assert not certify(program, replace(solve(program), values=0 * program.cost)).holds
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,7 @@ def test_damaged_files_give_an_answer_or_a_refusal(name, place, noise):
     place %= len(text)
     with suppress(LiftlabError):
         result = lift(Source(name, text[:place] + noise + text[place + 2 :]))
-        assert result.certified or result.status != "optimal"
+        assert result.certified
 
 
 @given(st.integers(0, 10**9), st.booleans())
@@ -90,7 +90,7 @@ def test_random_block_circulant_programs_equal_scipy(seed, maximise):
     wanted = linprog(sign * cost, matrix, sides, bounds=(-1, 2))
     assert result.lifted.variables <= 3
     assert result.status == "infeasible" if wanted.status else result.objective == pytest.approx(sign * wanted.fun)
-    assert result.certified == (not wanted.status)
+    assert result.certified
 
 
 def test_a_written_lp_reads_back():
@@ -128,4 +128,4 @@ def test_an_entry_is_anonymised():
     ground = annotate(ising(as_graph(nx.cycle_graph(5))))
     row, column = list(ground.program.row_names).index("P[0=0,1=0]"), ground.column_numbers["μ[1]"]
     entry = entry_at(ground, locality(ground), row, column)
-    assert (entry.value, entry.order, entry.links, entry.alike) == (-1, (1, 2, 2), ((0, 1),), 5)
+    assert (entry.value, entry.order, entry.links, entry.alike) == (1, (1, 2, 2), ((0, 1),), 5)

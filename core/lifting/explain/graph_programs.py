@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +13,7 @@ from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.annotated import Annotated, Tuples
 from liftlab.core.lifting.classes.labels import Labels
 from liftlab.core.limits import SETS
@@ -23,19 +26,57 @@ _TRIANGLE = np.array([[0, 0, 0], [0, 0, 1], [0, 1, 0], [1, 0, 0]])
 _SIDES = np.array([[1.0, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]])
 
 
-def matching(graph: Graph) -> Annotated:
-    """The heaviest fractional matching: the edges at each node add up to at most 1."""
+def matching(graph: Any) -> Annotated:
+    """The LP of the heaviest fractional matching: the edges at each node add up to at most 1.
+
+    Parameters
+    ----------
+    graph : graph in any form
+        An edge's weight is its value.
+
+    Returns
+    -------
+    Annotated
+        For `lift`, `check_partition` and `locality`.
+
+    Examples
+    --------
+    >>> from liftlab.core import lift, matching, named_graph
+    >>> lift(matching(named_graph("cycle", n=5))).objective
+    2.5
+    """
+    graph = as_graph(graph)
     edges, weights = _distinct(np.sort(graph.edges), graph.weights, np.maximum)
     n, m, nodes = graph.n, len(edges), np.arange(graph.n)[:, None]
     matrix = csr_array((np.ones(2 * m), (edges.ravel(), np.arange(m).repeat(2))), shape=(n, m))
     names = _names("x", graph, edges), _names("cover", graph, nodes)
     program = LinearProgram(matrix, weights, np.zeros(m), np.ones(m), np.full(n, -np.inf), np.ones(n), 0, True, *names)
     structure = Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights)
-    return Annotated(program, Tuples(graph.names, Labels.of((edges, _PAIR)), Labels.of((nodes, _NODE)), structure, 2))
+    return Annotated(_read_as(program, "matching", graph), Tuples(graph.names, Labels.of((edges, _PAIR)), Labels.of((nodes, _NODE)), structure, 2))
 
 
-def maximum_flow(graph: Graph, source: str, sink: str) -> Annotated:
-    """The largest flow between two nodes, given by name. An undirected edge carries flow either way."""
+def maximum_flow(graph: Any, source: object, sink: object) -> Annotated:
+    """The LP of the largest flow between two nodes. An undirected edge carries flow either way.
+
+    Parameters
+    ----------
+    graph : graph in any form
+        An edge's weight is its capacity.
+    source, sink : node or name
+
+    Returns
+    -------
+    Annotated
+        For `lift`, `check_partition` and `locality`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from liftlab.core import lift, maximum_flow
+    >>> lift(maximum_flow(nx.cycle_graph(6), 0, 3)).objective
+    2.0
+    """
+    graph, source, sink = as_graph(graph), str(source), str(sink)
     for name in (source, sink):
         if name not in graph.numbers:
             raise InputError(f"the graph has no node {name}")
@@ -52,11 +93,29 @@ def maximum_flow(graph: Graph, source: str, sink: str) -> Annotated:
     program = LinearProgram(outflow[inner[:, 0]], outflow[ends[:1]].toarray()[0], *bounds, 0, True, *names)
     structure = Structure.of(roles, arcs[:, 0], arcs[:, 1], capacities, directed=True)
     labels = Labels.of((arcs, _ARC)), Labels.of((inner, _NODE))
-    return Annotated(program, Tuples(graph.names, *labels, structure, 2, directed=True))
+    return Annotated(_read_as(program, "flow", graph), Tuples(graph.names, *labels, structure, 2, directed=True))
 
 
-def maximum_cut(graph: Graph) -> Annotated:
-    """Max-cut over the metric polytope: a distance for each pair of nodes, and four inequalities for each triangle."""
+def maximum_cut(graph: Any) -> Annotated:
+    """Max-cut over the metric polytope: a distance for each pair of nodes, and four inequalities for each triangle.
+
+    Parameters
+    ----------
+    graph : graph in any form
+        An edge's weight is what cutting it is worth.
+
+    Returns
+    -------
+    Annotated
+        For `lift`, `check_partition` and `locality`.
+
+    Examples
+    --------
+    >>> from liftlab.core import lift, maximum_cut, named_graph
+    >>> lift(maximum_cut(named_graph("cycle", n=5))).objective
+    4.0
+    """
+    graph = as_graph(graph)
     n = graph.n
     SETS.check(4 * math.comb(n, 3), f"The metric polytope on {n:,} nodes", "Use a smaller graph.")
     edges, weights = _distinct(np.sort(graph.edges), graph.weights, np.add)
@@ -76,8 +135,12 @@ def maximum_cut(graph: Graph) -> Annotated:
     program = LinearProgram(matrix, cost, *bounds, 0, True, _names("d", graph, pairs), rows)
     labels = Labels.of((pairs, _PAIR)), Labels.of((triples, _TRIANGLE))
     return Annotated(
-        program, Tuples(graph.names, *labels, Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights), 3)
+        _read_as(program, "max-cut", graph), Tuples(graph.names, *labels, Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights), 3)
     )
+
+
+def _read_as(program: LinearProgram, kind: str, graph: Graph) -> LinearProgram:
+    return replace(program, reading=f"the {kind} LP on {graph.reading or 'a graph'}")
 
 
 def _distinct(edges: Ints, weights: Floats, combine: np.ufunc) -> tuple[Ints, Floats]:

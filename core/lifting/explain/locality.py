@@ -7,6 +7,7 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.base.partition import class_numbers
+from liftlab.core.errors import InputError
 from liftlab.core.lifting.annotated import Annotated, Tuples
 from liftlab.core.lifting.classes.labels import ABSENT
 from liftlab.core.progress import report
@@ -19,6 +20,9 @@ class Locality:
     forms: Hashes
     """The anonymous form of each non-zero entry."""
     values: Floats
+
+    def __repr__(self) -> str:
+        return f"<Locality: k = {self.k}, {self.form_count:,} anonymous forms>"
 
     @property
     def form_count(self) -> int:
@@ -51,6 +55,28 @@ class Entry:
 
 
 def locality(ground: Annotated) -> Locality:
+    """Find the k for which an LP is k-local, in the sense of Mladenov and Kersting.
+
+    An entry's row and column stand for tuples of nodes. The LP is k-local if the entry depends only on the subgraph on
+    those nodes, with their names left out, and there are never more than k of them.
+
+    Parameters
+    ----------
+    ground : Annotated
+        From `annotate`, `matching`, `maximum_flow` or `maximum_cut`.
+
+    Returns
+    -------
+    Locality
+        With `k`, the `form_count`, and whether each form has `decided` its entries.
+
+    Examples
+    --------
+    >>> from liftlab.core import annotate, ising, locality, named_graph
+    >>> found = locality(annotate(ising(named_graph("mckay")), level=1))
+    >>> found.k, found.decided
+    (3, True)
+    """
     report("Anonymising the entries")
     entries = ground.program.matrix.tocoo()
     forms, orders = _forms(ground.with_tuples("locality"), entries.row, entries.col)
@@ -58,6 +84,31 @@ def locality(ground: Annotated) -> Locality:
 
 
 def entry_at(ground: Annotated, found: Locality, row: int, column: int) -> Entry:
+    """Take one entry of the matrix apart, as Fig. 2 of Mladenov and Kersting does.
+
+    Parameters
+    ----------
+    ground : Annotated
+    found : Locality
+        From `locality(ground)`.
+    row, column : int
+
+    Returns
+    -------
+    Entry
+        Its `value`, its joined tuple, and the anonymous subgraph on that tuple.
+
+    Examples
+    --------
+    >>> from liftlab.core import annotate, entry_at, ising, locality, named_graph
+    >>> ground = annotate(ising(named_graph("cycle", n=5)))
+    >>> entry = entry_at(ground, locality(ground), row=0, column=0)
+    >>> entry.value, entry.links
+    (1.0, ((0, 1),))
+    """
+    height, width = ground.program.matrix.shape
+    if not (0 <= row < height and 0 <= column < width):
+        raise InputError(f"the matrix has {height:,} rows and {width:,} columns, numbered from 0")
     tuples = ground.with_tuples("locality")
     form, order = _forms(tuples, np.array([row]), np.array([column]))
     joined, marks = zip(*tuples.rows[row], *tuples.columns[column], strict=True)

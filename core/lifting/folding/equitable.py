@@ -17,7 +17,7 @@ from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.lifting.folding.fold import Partition, class_sums, refined_partition
-from liftlab.core.lp.notation import between, constraint, figure
+from liftlab.core.lp.notation import between, row_text, figure
 from liftlab.core.lp.program import LinearProgram
 from liftlab.core.progress import report
 
@@ -61,7 +61,7 @@ def find_witness(program: LinearProgram, partition: Partition) -> Witness | None
     if pair := _parted(columns, _fingerprints(sums)):
         block, totals = _difference(sums, pair)
         inside = np.flatnonzero(rows == block)
-        where = f"the {counted(len(inside), 'row')} in the class of {constraint(program, inside[0])}"
+        where = f"the {counted(len(inside), 'row')} in the class of {row_text(program, inside[0])}"
         return Witness("columns", *pair, _count_reason([column_names[at] for at in pair], where, totals))
     if pair := _parted(columns, _rounded(program.cost)):
         one, other = (f"{column_names[at]} has {figure(program.cost[at])}" for at in pair)

@@ -19,10 +19,15 @@ from liftlab.core.lp.certificate import Certificate
 from liftlab.core.lp.highs import SolverError
 from liftlab.core.models.model import FactorGraph
 
+_LARGE = 2_000
+"""From this many factors, even the search for orbits or for an order of elimination takes a while."""
+
 
 def _solve(task: Task) -> Lifting:
     """The assignment is scored on the model's own tables, and must reach the bound that the solver proved."""
     model, size = task.model, ground_size(task.model, 0)
+    if task.method != "ground" and model.factor_count > _LARGE and (found := _by_local_polytope(model)):
+        return found
     classes = np.arange(len(model)) if task.method == "ground" else of_models.variable_orbits(model)
     began = time.process_time()
     for best, solver in _attempts(model, classes):
@@ -36,6 +41,18 @@ def _solve(task: Task) -> Lifting:
         if certificate.holds:
             return replace(answer, status="optimal", objective=beliefs.score, beliefs=beliefs, certificate=certificate)
     raise SolverError("no solver found an assignment that reaches the bound that it proved")
+
+
+def _by_local_polytope(model: FactorGraph) -> Lifting | None:
+    """Where level 0 folds well it is cheap, and an assignment that meets its bound ends the search."""
+    if 10 * (of_models.colour_passing(model).variables.max() + 1) > len(model):
+        return None
+    found = SHERALI_ADAMS.solve(Task(model, "wl"))
+    if not (found.certified and found.certificate and found.beliefs and found.gap == 0):
+        return None
+    beliefs = class_averages(model, found.beliefs.assignment, np.arange(len(model)))
+    certificate = replace(found.certificate, basis="an assignment that reaches the dual bound of level 0")
+    return replace(found, exact=True, objective=beliefs.score, beliefs=beliefs, certificate=certificate)
 
 
 def _attempts(model: FactorGraph, orbits: Ints) -> Iterator[tuple[Best | None, str]]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from liftlab.core.lifting.result import Level
+from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields, locality, matrix, messages, solve, why
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline

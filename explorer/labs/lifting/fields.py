@@ -6,7 +6,8 @@ from typing import Literal
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
 from liftlab.core.lifting.messages.passing import Algorithm
-from liftlab.core.lifting.result import Level, PartitionMethod
+from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.lifting import examples
@@ -18,7 +19,7 @@ VIEW = Choice(
     "lifting.view", ["solve", "hierarchy", "messages", "matrix", "locality", "debug", "why", "figures"], undoable=False
 )
 MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
-LEVEL = Choice[Level]("lifting.level", [*range(11), "cycle", "exact"])
+LEVEL = Choice[Level]("lifting.level", [*range(11), *RELAXATIONS])
 PARTITION = Choice[PartitionMethod]("lifting.partition", ["wl", "paper", "lp", "orbits"])
 WHOLE = Field("lifting.whole", bool, False)
 GROUND_TOO = Field("lifting.ground_too", bool, False)
@@ -93,7 +94,7 @@ def smokers_weights() -> SmokersWeights:
 
 def views(shape: Outline) -> list[str]:
     """The views that make sense for a model."""
-    unfit = [*_MODELS_ONLY * (not shape.is_model), *["locality"] * (not shape.has_tuples)]
+    unfit = [*(() if shape.is_model else _MODELS_ONLY), *(() if shape.has_tuples else ["locality"])]
     return [name for name in VIEW.options if name not in unfit]
 
 
@@ -108,7 +109,7 @@ def levels(shape: Outline) -> list[Level]:
     top = min(max(2, LEVEL.value + 1 if isinstance(LEVEL.value, int) else 0), max(shape.highest, 2), 10)
     offered: list[Level] = [*sorted({0, *range(top - 2, top + 1)})]
     if view(shape) not in _ON_THE_WHOLE_LP:
-        offered += ["cycle", "exact"] if shape.has_cycles else ["exact"]
+        offered += shape.named_levels
     return offered
 
 
@@ -122,7 +123,7 @@ def lp_level(shape: Outline) -> int:
     return chosen if isinstance(chosen, int) else 0
 
 
-def method(shape: Outline, at: Level | Literal["messages"]) -> PartitionMethod:
+def method(shape: Outline, at: Level) -> PartitionMethod:
     """The chosen partition if it is valid at this rung, and else the rung's default."""
     valid = shape.methods_at(at)
     return PARTITION.value if PARTITION.value in valid else valid[0]

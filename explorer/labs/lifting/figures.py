@@ -62,13 +62,17 @@ def _sizes() -> None:
         chart("fig4-variables", _bars(rows, lambda both: both.variables), title="Variables", log_y=True, height=0.64)
     with right:
         chart("fig4-rows", _bars(rows, lambda both: both.constraints), title="Constraints", log_y=True, height=0.64)
-    measures = "variables", "constraints", "objective"
+    measures = "variables", "constraints", "solved for", "objective"
     header = ["Smokers", "Classes by", *(f"{side} {measure}" for measure in measures for side, _ in _SIDES)]
     lines = [
-        (name, both.partition, *both.variables, *both.constraints, *both.objectives) for name, both in rows.items()
+        (name, both.partition, *both.variables, *both.constraints, *both.solved_for, *both.objectives) for name, both in rows.items()
     ]
     table("fig4", header, lines)
-    note("The paper also counts bounds and evidence as constraints. Here only the rows of the matrix count.", "quiet")
+    note(
+        "The bars count the whole LPs. At level 1 the solver got only the variables that turned out to be needed. "
+        "The paper also counts bounds and evidence as constraints. Here only the rows of the matrix count.",
+        "quiet",
+    )
 
 
 def _objectives() -> None:
@@ -90,8 +94,12 @@ def _objectives() -> None:
         select("Clause to sweep", fields.CLAUSE, {name: formula for name, (_, formula) in CLAUSES.items()})
     with left:
         apart = experiments.largest_difference(swept)
+        most = [max(both.solved_for[side] or 0 for both in swept.values()) for side in (0, 1)]
+        whole = [max(both.variables[side] or 0 for both in swept.values()) for side in (0, 1)]
         note(
-            f"Each point of the sweep is two LPs, both solved. The largest difference between them is {number(apart)}. "
+            "Each point of the sweep is solved twice, each time with only the rows that turn out to be needed: "
+            f"at most {number(most[0])} ground variables of {number(whole[0])}, and {number(most[1])} lifted ones of "
+            f"{number(whole[1])}. The largest difference between the two is {number(apart)}. "
             "The paper gives no weights: the others are those of the sliders.",
             "quiet",
         )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.lifting.messages.passing import Algorithm
-from liftlab.core.lifting.result import Level
+from liftlab.core.lifting.relaxations.table import Level, listing, loosest_first
 from liftlab.explorer.labs.lifting import fields, messages, solve
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
@@ -19,6 +19,7 @@ HEADER = (
     "Classes by",
     "Ground size",
     "Lifted size",
+    "Solved for",
     "Ground value",
     "Lifted value",
     "Decoded",
@@ -30,7 +31,7 @@ HEADER = (
 
 @dataclass(frozen=True)
 class Rung:
-    key: Level | Algorithm
+    key: Level
     partition: str = ""
     sizes: tuple[int | None, int | None] = None, None
     values: tuple[float | str | None, float | str | None] = None, None
@@ -38,23 +39,25 @@ class Rung:
     times: tuple[float | None, ...] = None, None, None
     """Each pair is the ground figure and then the lifted one. The third time is all that the lifted run took."""
     refusal: str = ""
+    solved_for: tuple[int | None, int | None] = None, None
+    """The variables that the solver was given, which its times belong to."""
 
     @property
     def title(self) -> str:
-        names = {"bp": "BP", "mplp": "MPLP", "cycle": "Cycles", "exact": "Exact"}
-        return names[self.key] if isinstance(self.key, str) else f"Level {self.key}"
+        return str(self.key).upper() if self.key in fields.ALGORITHM.options else listing(self.key).title
 
     @property
     def row(self) -> list[object]:
         times = (None if time is None else float(f"{1000 * time:.3g}") for time in self.times)
-        return [self.title, self.partition, *self.sizes, *self.values, self.score, *times]
+        solved_for = " / ".join("–" if count is None else f"{count:,}" for count in self.solved_for)
+        part = solved_for if any(self.solved_for) else None
+        return [self.title, self.partition, *self.sizes, part, *self.values, self.score, *times]
 
 
 def rungs(spec: ModelSpec, shape: Outline) -> list[Rung]:
     """From the loosest to the tightest. A rung that may take long is solved only while it is the chosen level."""
     numbers = [level for level in fields.levels(shape) if isinstance(level, int)]
-    levels: list[Level] = [0, "cycle"] if shape.has_cycles else [0]
-    levels += [*range(1, numbers[-1] + 1), "exact"]
+    levels = loosest_first([*range(numbers[-1] + 1), *shape.named_levels])
     passed = [_messages(spec, shape, algorithm) for algorithm in fields.ALGORITHM.options]
     return passed + [_level(spec, shape, level) for level in levels]
 
@@ -86,7 +89,8 @@ def _level(spec: ModelSpec, shape: Outline, level: Level) -> Rung:
             refusal = str(error)
     times = ground.solver_seconds if ground else None, lifted.solver_seconds, lifted.seconds
     values = ground.value if ground else "refused" if refusal else "click to solve", lifted.value
-    return Rung(level, lifted.partition, lifted.variables, values, lifted.score, times, refusal)
+    solved_for = ground.solved_for if ground else None, lifted.solved_for
+    return Rung(level, lifted.partition, lifted.variables, values, lifted.score, times, refusal, solved_for)
 
 
 def show(spec: ModelSpec, shape: Outline) -> None:
@@ -95,8 +99,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 
     def choose(place: int) -> None:
         key = found[place].key
-        if key == "bp" or key == "mplp":
-            fields.ALGORITHM.set(key)
+        if algorithm := next((each for each in fields.ALGORITHM.options if each == key), None):
+            fields.ALGORITHM.set(algorithm)
             fields.VIEW.set("messages")
         else:
             fields.LEVEL.set(key)
@@ -114,7 +118,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     table("hierarchy", HEADER, [rung.row for rung in found], selected=[chosen], on_row=choose, height=0.8)
     note(
         "Each value is an upper bound on the MAP value, and each decoded score a lower one. BP gives no bound. "
-        "The size is the number of LP variables, or for BP and MPLP of messages. The first two times are the solver's. "
+        "A size counts the variables of the whole LP, or for BP and MPLP the messages. The solver gets only the "
+        "variables that are needed (Solved for: ground / lifted), and the first two times are its times on those. "
         "The last adds finding the classes, building and certifying. Click a row to see its beliefs.",
         "quiet",
     )

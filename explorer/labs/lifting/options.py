@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from liftlab.core.lifting.result import Level, PartitionMethod
+from liftlab.core.lifting.relaxations.table import Level
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.work import files
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
@@ -54,7 +55,7 @@ def _downloads(spec: ModelSpec, level: Level, method: PartitionMethod) -> None:
     large = compute(files.ground_entries, spec, level) > MADE_AT_ONCE
     _offer("Lifted LP (MPS)", "lifted.mps", lambda: compute(files.mps, spec, level, method), large)
     _offer("Partition (CSV)", "partition.csv", lambda: compute(files.partition_csv, spec, level, method), large)
-    _offer("Ground LP (MPS)", "ground.mps", lambda: compute(files.mps, spec, level, None), large)
+    _offer("Ground LP (MPS)", "ground.mps", lambda: compute(files.mps, spec, level, "ground"), large)
 
 
 def _offer(label: str, file_name: str, make: Callable[[], str], large: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from liftlab.core.lifting.result import Level
+from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import (
     debug,
     fields,
@@ -43,6 +43,8 @@ def show() -> None:
     with st.sidebar:
         spec = pick_model()
     shape = compute(outline, spec)
+    if shape.reading:
+        note(f"Read as {shape.reading}.", "quiet")
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = segments("_View", fields.VIEW, {name: TITLES[name] for name in fields.views(shape)})
         if view == "messages":

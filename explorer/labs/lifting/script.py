@@ -1,7 +1,7 @@
 """The Python lines that reproduce what the Lifting lab shows."""
 
 from liftlab.core.files import Source
-from liftlab.core.lifting.result import Level
+from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.graph_input.script import QUOTED_CHARACTERS, graph_lines
 from liftlab.explorer.labs.lifting import fields, hierarchy, locality, matrix, solve, why
 from liftlab.explorer.labs.lifting.work import debugging

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from liftlab.core.base.wording import counted
-from liftlab.core.lifting.result import Level
+from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.work import solving
-from liftlab.explorer.labs.lifting.work.problem import QUICK_ENTRIES, ModelSpec, Outline
+from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
@@ -53,12 +54,10 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         comparison, remarks = st.container(), st.container()
     with remarks:
         _remarks(answer)
-        if level == "exact":
-            note("The sizes count the marginals of variables and factors, and their orbits.", "quiet")
         if ground_is_quick(shape, level, answer) or toggle("Solve the ground problem too", fields.GROUND_TOO):
             with refusals():
                 other = ground(spec, shape, level)
-        if other and other.seconds < answer.seconds:
+        if other and not answer.exact and other.seconds < answer.seconds:
             note("Here it takes longer to find the classes and check the answer than lifting saves.", "quiet")
     with comparison:
         _compare(answer, other)
@@ -71,7 +70,7 @@ def picture(key: str, found: Solved, shape: Outline, height: float) -> None:
 
 
 def _tiles(answer: Answer) -> list[Tile]:
-    shown = [Tile("Objective", answer.value, "certified" if answer.certified_by else "")]
+    shown = [Tile("Objective", answer.value, "exact" if answer.exact else "certified")]
     if answer.fractional is not None:
         gap = "none found" if answer.gap is None else f"gap {number(answer.gap)}" if answer.gap else "no gap"
         shown += [Tile("Decoded score", answer.score, gap), Tile("Fractional", answer.fractional, "beliefs")]
@@ -80,14 +79,17 @@ def _tiles(answer: Answer) -> list[Tile]:
 
 def _remarks(answer: Answer) -> None:
     for sentence in answer.notes:
-        note(sentence, "quiet" if answer.certified_by else "warning")
+        note(sentence, "quiet" if answer.status == "optimal" else "warning")
+    if answer.exact:
+        found_by = f"The value is that of {answer.basis}. " if answer.basis else ""
+        note(f"{found_by}Exact MAP is no LP, so there are no sizes to compare.", "quiet")
+        return
     if answer.lifted and answer.used.variables < answer.lifted.variables:
         note("Only the variables that turned out to be needed were solved for.", "quiet")
     if answer.lifted is None:
         note("The whole lifted LP was not needed, and is too large to count at once.", "quiet")
-    if answer.certified_by:
-        rounds = f" Rows were added in {counted(len(answer.bounds) - 1, 'round')}." if len(answer.bounds) > 1 else ""
-        note(f"The certificate rests on {answer.certified_by}.{rounds}", "quiet")
+    rounds = f" Rows were added in {counted(len(answer.bounds) - 1, 'round')}." if len(answer.bounds) > 1 else ""
+    note(f"The certificate rests on {answer.basis}.{rounds}", "quiet")
 
 
 def _compare(answer: Answer, other: Answer | None) -> None:
@@ -95,20 +97,25 @@ def _compare(answer: Answer, other: Answer | None) -> None:
     measures: dict[str, tuple[float | None, float | None]] = {
         "Variables": answer.variables,
         "Constraints": answer.constraints,
-        "Objective": (other.certified_objective if other else None, answer.certified_objective),
+        "Solved for": (other.solved_for if other else None, answer.solved_for),
+        "Objective": (other.objective if other else None, answer.objective),
         "Solver's time": (other.solver_seconds if other else None, answer.solver_seconds),
     }
+    if answer.exact:
+        del measures["Variables"], measures["Constraints"]
+    if answer.solved_for == answer.variables[1] and measures["Solved for"][0] in (None, answer.variables[0]):
+        del measures["Solved for"]
     bars, rows = [], []
     for side, (title, colour, each) in enumerate((("Ground", GROUND, other), ("Lifted", LIFTED, answer))):
         values = [pair[side] for pair in measures.values()]
         tallest = [max(abs(value or 0) for value in pair) or 1 for pair in measures.values()]
         heights = [None if value is None else abs(value) / top for value, top in zip(values, tallest, strict=True)]
-        texts = [*map(number, values[:3]), seconds(float(f"{each.solver_seconds:.2g}")) if each else ""]
+        texts = [*map(number, values[:-1]), seconds(float(f"{each.solver_seconds:.2g}")) if each else ""]
         bars.append(
             Series(title, list(measures), heights, "bars", colour, text=texts, plotly={"hoverinfo": "text+name"})
         )
-        outcome = (each.used.variables, each.value, seconds(each.seconds)) if each else (None, "not solved", None)
-        rows.append((title, values[0], *outcome))
+        outcome = (each.solved_for, each.value, seconds(each.seconds)) if each else (None, "not solved", None)
+        rows.append((title, answer.variables[side], *outcome))
     layout = {"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}, "bargap": 0.12}
     chart("ground-and-lifted", bars, height=0.42, layout=layout)
     table("sizes", ["LP", "Variables", "Solved for", "Objective", "Time in all"], rows, height=0.3)

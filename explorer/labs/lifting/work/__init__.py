@@ -1,7 +1,8 @@
 """What the Lifting lab computes in worker processes: for each view, just the data that it draws."""
 
 from liftlab.core.graphs.gallery import named_graph
-from liftlab.core.lifting.api import lift, marginals
+from liftlab.core.lifting.api import lift
+from liftlab.core.lifting.messages.api import marginals
 from liftlab.core.models.builders import ising
 from liftlab.explorer.labs.lifting.work import debugging, experiments, files, matrices, passing, solving
 

@@ -11,18 +11,20 @@ from liftlab.explorer.labs.lifting.work.solving import summary
 
 @dataclass(frozen=True)
 class Both:
-    """Each pair is the ground figure and then the lifted one. Only certified objectives are given."""
+    """Each pair is the ground figure and then the lifted one."""
 
     partition: str
-    variables: tuple[int, int | None]
-    constraints: tuple[int, int | None]
+    variables: tuple[int | None, int | None]
+    constraints: tuple[int | None, int | None]
+    solved_for: tuple[int | None, int | None]
     objectives: tuple[float | None, ...]
 
     @classmethod
     def of(cls, pair: figures.Pair) -> "Both":
         ground, lifted = summary(pair.ground), summary(pair.lifted)
-        objectives = ground.certified_objective, lifted.certified_objective
-        return cls(lifted.partition, lifted.variables, lifted.constraints, objectives)
+        objectives = ground.objective, lifted.objective
+        solved_for = ground.solved_for, lifted.solved_for
+        return cls(lifted.partition, lifted.variables, lifted.constraints, solved_for, objectives)
 
 
 def partitions(name: str) -> tuple[Drawing, dict[str, Ints]]:

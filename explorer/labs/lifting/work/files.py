@@ -5,7 +5,8 @@ from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.explain.export import whole_partition, whole_program
 from liftlab.core.lifting.partition_files import partition_rows
 from liftlab.core.lifting.relaxations.regions import ground_size
-from liftlab.core.lifting.result import Level, PartitionMethod
+from liftlab.core.lifting.relaxations.table import Level
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.files import write_mps
 from liftlab.core.models.markov_logic.syntax import parse_network
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load
@@ -25,7 +26,7 @@ def ground_entries(spec: ModelSpec, level: Level) -> int:
     return ground_size(problem, level if isinstance(level, int) else 0).entries
 
 
-def mps(spec: ModelSpec, level: Level, method: PartitionMethod | None) -> str:
+def mps(spec: ModelSpec, level: Level, method: PartitionMethod) -> str:
     return write_mps(whole_program(load(spec), level, method))
 
 

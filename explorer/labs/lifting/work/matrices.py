@@ -13,8 +13,8 @@ from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.explain.locality import Entry, Locality, entry_at, locality
 from liftlab.core.lifting.folding.fold import Partition, fold, indicator
-from liftlab.core.lifting.result import PartitionMethod
-from liftlab.core.lp.notation import between, constraint, lifted_name
+from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.lp.notation import between, row_text, lifted_name
 from liftlab.core.lp.program import LinearProgram
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
@@ -137,7 +137,7 @@ def variable(spec: ModelSpec, level: int, method: PartitionMethod, index: int) -
         float(lifted.cost[index]),
         between(lifted.lower[index], lifted_name(index), lifted.upper[index]),
         [
-            (constraint(lifted, row, lifted_name), int(sizes[row]), constraint(ground.program, examples[row]))
+            (row_text(lifted, row, lifted_name), int(sizes[row]), row_text(ground.program, examples[row]))
             for row in rows[:LISTED]
         ],
         len(rows),
@@ -216,7 +216,7 @@ def window(spec: ModelSpec, level: int, start: int, chosen: tuple[int, int] | No
         cell,
         entry,
         [tuples.names[node] for node in entry.nodes],
-        constraint(program, rows[cell[0]]),
+        row_text(program, rows[cell[0]]),
         drawn,
         Look(classes=classes, lit=nodes, lit_edges=edges, badges=badges),
     )

@@ -10,16 +10,16 @@ from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.explain import graph_programs
 from liftlab.core.lifting.folding.solving import PROGRAM_METHODS
 from liftlab.core.lifting.reading import read_model
-from liftlab.core.lifting.relaxations.exact import affordable_order
-from liftlab.core.lifting.relaxations.regions import ground_size
-from liftlab.core.lifting.relaxations.valid_classes import message_methods, methods_for
-from liftlab.core.lifting.result import Level, PartitionMethod
+from liftlab.core.lifting.relaxations.hierarchy import is_quick, methods_for
+from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
+from liftlab.core.lifting.relaxations.table import RELAXATIONS, rung_of
+from liftlab.core.lifting.relaxations.valid_classes import message_methods
+from liftlab.core.lifting.relaxations.table import Level
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
 
-QUICK_ENTRIES = 60_000
-"""An LP of up to this many entries is solved without being asked for."""
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,13 @@ class Outline:
     """What decides the choices that the page offers."""
 
     summary: str
+    reading: str
     is_model: bool
-    has_cycles: bool
+    named_levels: tuple[str, ...]
+    """The relaxations that the model can have, besides the numbered ones."""
     has_tuples: bool
     methods: dict[str, tuple[PartitionMethod, ...]]
-    """The valid partitions at "0", at "1" and above, at "cycle", at "exact", and for "messages"."""
+    """The valid partitions at "0", at "1" and above, at each named level, and for "messages"."""
     quick: tuple[Level, ...]
     """The levels at which even the ground problem is likely to take less than a second."""
     highest: int = 0
@@ -87,21 +89,14 @@ def outline(spec: ModelSpec) -> Outline:
     if isinstance(problem, Annotated):
         size = problem.program.size
         summary = f"{counted(size.variables, 'variable')} and {counted(size.constraints, 'constraint')}"
-        quick = (0,) if size.entries <= QUICK_ENTRIES else ()
-        return Outline(summary, False, False, problem.tuples is not None, {"0": PROGRAM_METHODS}, quick)
+        quick: tuple[Level, ...] = (0,) if size.entries <= QUICK_ENTRIES else ()
+        return Outline(summary, problem.reading, False, (), problem.tuples is not None, {"0": PROGRAM_METHODS}, quick)
     observed = int((problem.evidence != UNOBSERVED).sum())
     summary = (
         f"{counted(len(problem), 'variable')} ({observed:,} observed) and {counted(problem.factor_count, 'factor')}"
     )
-    levels: tuple[Level, ...] = 0, 1, "cycle", "exact"
+    named = tuple(name for name in RELAXATIONS if not rung_of(name).refusal(problem))
+    levels: tuple[Level, ...] = *range(6), *named
     methods = {str(level): methods_for(problem, level) for level in levels} | {"messages": message_methods(problem)}
-    return Outline(summary, True, problem.is_binary_pairwise, True, methods, _quick_levels(problem), len(problem) - 2)
-
-
-def _quick_levels(model: FactorGraph) -> tuple[Level, ...]:
-    quick: list[Level] = [level for level in range(6) if ground_size(model, level).entries <= QUICK_ENTRIES]
-    if model.is_binary_pairwise and len(model) <= 200 and model.factor_count <= 400:
-        quick += [1, "cycle"]
-    if len(model) <= 30 or (model.factor_count <= 2_000 and affordable_order(model, 1_000_000)):
-        quick.append("exact")
-    return tuple(quick)
+    quick = tuple(level for level in levels if is_quick(problem, level))
+    return Outline(summary, problem.reading, True, named, True, methods, quick, len(problem) - 2)

@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import count
 from typing import Any, TypeVar
 
@@ -13,7 +13,9 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.api import lift
-from liftlab.core.lifting.result import Level, Lifting, PartitionMethod
+from liftlab.core.lifting.relaxations.table import Level
+from liftlab.core.lifting.result import Lifting
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.program import TOLERANCE, Size, Status
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
@@ -33,7 +35,9 @@ class Answer:
 
     status: Status
     objective: float | None
-    certified_by: str
+    basis: str
+    """What the certificate rests on."""
+    exact: bool
     partition: str
     ground: Size
     lifted: Size | None
@@ -49,24 +53,26 @@ class Answer:
     fractional: int | None
 
     @property
-    def variables(self) -> tuple[int, int | None]:
-        """Ground, then lifted."""
+    def variables(self) -> tuple[int | None, int | None]:
+        """Ground, then lifted. Exact MAP has no LP to count."""
+        if self.exact:
+            return None, None
         return self.ground.variables, self.lifted.variables if self.lifted else None
 
     @property
-    def constraints(self) -> tuple[int, int | None]:
+    def constraints(self) -> tuple[int | None, int | None]:
+        if self.exact:
+            return None, None
         return self.ground.constraints, self.lifted.constraints if self.lifted else None
 
     @property
-    def certified_objective(self) -> float | None:
-        return self.objective if self.certified_by else None
+    def solved_for(self) -> int | None:
+        """How many variables the solver was given, which is what its time belongs to."""
+        return None if self.exact else self.used.variables
 
     @property
     def value(self) -> float | str:
-        """An objective that did not pass its check is never shown."""
-        if self.objective is None:
-            return self.status
-        return self.objective if self.certified_by else "not certified"
+        return self.status if self.objective is None else self.objective
 
 
 @dataclass(frozen=True)
@@ -92,8 +98,8 @@ def timed_warm(run: Callable[[], T]) -> T:
 
 
 @lru_cache(maxsize=1)
-def lifting(spec: ModelSpec, level: Level, method: PartitionMethod | None, whole: bool) -> Lifting:
-    return timed_warm(partial(lift, load(spec), level=level, ground=method is None, partition=method, whole=whole))
+def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
+    return lift(load(spec), level=level, partition=method, whole=whole)
 
 
 def summary(found: Lifting) -> Answer:
@@ -101,7 +107,8 @@ def summary(found: Lifting) -> Answer:
     return Answer(
         found.status,
         found.objective,
-        certificate.basis if certificate and found.certified else "",
+        certificate.basis if certificate else "",
+        found.exact,
         found.partition,
         found.ground,
         found.lifted,
@@ -119,7 +126,7 @@ def summary(found: Lifting) -> Answer:
 
 
 def ground_answer(spec: ModelSpec, level: Level, whole: bool) -> Answer:
-    return summary(lifting(spec, level, None, whole))
+    return summary(lifting(spec, level, "ground", whole))
 
 
 def solved(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Solved:
