@@ -15,10 +15,10 @@ from liftlab.core.lifting.classes.tuple_keys import Colouring, Pairs
 from liftlab.core.lifting.folding.equitable import with_row_classes
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.folding.solving import program_partition
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.names import named
 from liftlab.core.lifting.relaxations.regions import longest_set
 from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
-from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.notation import find_name
 from liftlab.core.lp.program import LinearProgram
 from liftlab.core.models.model import FactorGraph

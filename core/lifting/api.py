@@ -176,7 +176,9 @@ def _as_partition(given: Any, ground: Annotated) -> Partition:
     items = list(given)
     if all(isinstance(item, Iterable) and not isinstance(item, str) for item in items):
         return read_partition(_from_blocks(items, ground), ground)
-    names = ground.tuples.names if ground.tuples and len(items) == len(ground.tuples.names) else ground.program.column_names
+    names = (
+        ground.tuples.names if ground.tuples and len(items) == len(ground.tuples.names) else ground.program.column_names
+    )
     if len(items) != len(names) or not all(np.isscalar(item) for item in items):
         raise InputError(
             "give a list of blocks, such as [[0, 1], [2]], or one label for each variable of the model or of its LP"

@@ -17,11 +17,11 @@ from liftlab.core.lifting.folding.equitable import Witness, coarsest_equitable, 
 from liftlab.core.lifting.folding.fold import Partition, fold, program_structure, refined_partition
 from liftlab.core.lifting.folding.solving import lift_program
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
-from liftlab.core.lifting.result import Lifting
 from liftlab.core.lifting.relaxations.sherali_adams import prefers_interior
-from liftlab.core.lp.solving import solve
-from liftlab.core.lp.notation import between, row_text, figure
+from liftlab.core.lifting.result import Lifting
+from liftlab.core.lp.notation import between, figure, row_text
 from liftlab.core.lp.program import LinearProgram, Size, Solution
+from liftlab.core.lp.solving import solve
 from liftlab.core.models.model import UNOBSERVED
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.structure import Structure
@@ -163,7 +163,9 @@ class Explanation:
     """Whether the two columns are apart, and would be merged without the evidence."""
 
     def __repr__(self) -> str:
-        return f"<Explanation: {' '.join(reason.text for reason in self.reasons[:3]) or 'they can be merged'}{' …' if len(self.reasons) > 3 else ''}>"
+        if len(self.reasons) > 1:
+            return f"<Explanation in {len(self.reasons):,} steps, of which the last is: {self.reasons[-1].text}>"
+        return f"<Explanation: {self.reasons[0].text if self.reasons else 'they can be merged'}>"
 
     @property
     def merged(self) -> bool:

@@ -28,7 +28,9 @@ def first_sound(
         except LimitError as error:
             if method == wanted:
                 raise
-            raise SolverError(f"the lifted answer failed its check, and the ground problem is too large. {error}") from error
+            raise SolverError(
+                f"the lifted answer failed its check, and the ground problem is too large. {error}"
+            ) from error
         if not (found.certified or found.exact):
             continue
         if method == wanted:

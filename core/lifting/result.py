@@ -101,7 +101,7 @@ class Lifting:
         return self._grounded[0]
 
     @cached_property
-    def B(self) -> csr_array:  # noqa: N802
+    def B(self) -> csr_array:
         """A 1 where a column of `ground_program` belongs to a column of `program`: x = B·r.
 
         Where rows were generated, a ground column that was never needed has an empty row.

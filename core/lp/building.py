@@ -13,9 +13,9 @@ from liftlab.core.lp.program import LinearProgram, as_matrix, as_vector
 
 def linear_program(
     c: Any,
-    A_ub: Any = None,  # noqa: N803
+    A_ub: Any = None,
     b_ub: Any = None,
-    A_eq: Any = None,  # noqa: N803
+    A_eq: Any = None,
     b_eq: Any = None,
     bounds: Any = (0, None),
 ) -> LinearProgram:
@@ -81,6 +81,8 @@ def _bounds(bounds: Any, width: int) -> tuple[Floats, Floats]:
     try:
         pairs = np.broadcast_to(np.array((0, None) if bounds is None else bounds, np.float64), (width, 2))
     except (TypeError, ValueError) as error:
-        raise InputError(f"bounds must be one pair (lowest, highest), or a pair for each of {width:,} variables") from error
+        raise InputError(
+            f"bounds must be one pair (lowest, highest), or a pair for each of {width:,} variables"
+        ) from error
     lower, upper = np.where(np.isnan(pairs), [-np.inf, np.inf], pairs).T
     return lower, upper

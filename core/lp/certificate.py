@@ -122,7 +122,9 @@ def _infeasible(program: LinearProgram, multiples: Floats, basis: str) -> Certif
     if (lower > upper).any():
         return Certificate("infeasible", 0.0, float((upper - lower).min()), "a lower limit above its upper one")
     aimless = replace(program, cost=np.zeros(len(program.cost)), offset=0.0, maximise=True)
-    bound, error, sizes = _dual_bound(aimless, multiples, np.zeros(len(program.cost)).clip(program.lower, program.upper))
+    bound, error, sizes = _dual_bound(
+        aimless, multiples, np.zeros(len(program.cost)).clip(program.lower, program.upper)
+    )
     prices = np.append(-multiples @ program.matrix, multiples)
     reach = np.nan_to_num(np.where(prices > 0, upper, lower), posinf=0, neginf=0)
     terms = float(np.append(sizes, abs(multiples)) @ abs(reach))

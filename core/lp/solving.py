@@ -16,7 +16,11 @@ from liftlab.core.lp.program import LinearProgram, Solution
 from liftlab.core.lp.scaling import Scaled, equilibrated, scaled
 from liftlab.core.progress import report
 
-_CAREFUL: dict[str, object] = {"presolve": "off", "primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
+_CAREFUL: dict[str, object] = {
+    "presolve": "off",
+    "primal_feasibility_tolerance": 1e-10,
+    "dual_feasibility_tolerance": 1e-10,
+}
 _NOTHING = np.empty(0)
 
 

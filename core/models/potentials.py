@@ -51,7 +51,9 @@ def factor_graph(factors: Iterable[tuple[Any, Any]], evidence: Mapping[Any, obje
     for scope, table in pairs:
         for variable, count in zip(scope, table.shape, strict=True):
             if states.setdefault(variable, count) != count:
-                raise InputError(f"the variable {variable} has {states[variable]} states in one table and {count} in another")
+                raise InputError(
+                    f"the variable {variable} has {states[variable]} states in one table and {count} in another"
+                )
     variables = sorted(states) if all(isinstance(each, int | np.integer) for each in states) else list(states)
     names = [str(variable) for variable in variables]
     if len(set(names)) < len(names):
@@ -66,7 +68,9 @@ def factor_graph(factors: Iterable[tuple[Any, Any]], evidence: Mapping[Any, obje
             for scopes, tables in (zip(*alike, strict=True) for alike in by_shape.values())
         ]
     model = assemble(names, np.array([states[variable] for variable in variables]), parts)
-    return replace(model, reading=f"a factor graph from {counted(len(pairs), 'table')} of potentials").observe(evidence or {})
+    return replace(model, reading=f"a factor graph from {counted(len(pairs), 'table')} of potentials").observe(
+        evidence or {}
+    )
 
 
 def _checked(number: int, factor: Any) -> tuple[tuple[Hashable, ...], Floats]:

@@ -19,8 +19,8 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.lifting.reading import read_model
 from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
 from liftlab.core.lp.files import write_mps
-from liftlab.core.lp.solving import solve
 from liftlab.core.lp.program import LinearProgram
+from liftlab.core.lp.solving import solve
 from liftlab.core.models.builders import ising, smokers
 from liftlab.explorer.labs.lifting.work import warm_up
 from tests.benchmarks.harness import Race, Timed

@@ -43,7 +43,9 @@ def exact_answer(program):
     levels = [*point, *map(total, program.matrix.toarray())]
     lower, upper = np.append(program.lower, program.row_lower), np.append(program.upper, program.row_upper)
     for level, low, high in zip(levels, lower, upper, strict=True):
-        solver.add(*([level >= rational(low)] if low > -INF else []), *([level <= rational(high)] if high < INF else []))
+        solver.add(
+            *([level >= rational(low)] if low > -INF else []), *([level <= rational(high)] if high < INF else [])
+        )
     sign = 1 if program.maximise else -1
     best = solver.maximize(total(sign * program.cost))
     if solver.check() == z3.unsat:

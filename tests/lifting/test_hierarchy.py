@@ -14,12 +14,9 @@ from liftlab.core.lifting.classes.of_models import symmetry_generators
 from liftlab.core.lifting.classes.tuple_keys import GROUND
 from liftlab.core.lifting.relaxations import answers, search
 from liftlab.core.lifting.relaxations.hierarchy import methods_for
-from liftlab.core.lifting.relaxations.separation import tighten
 from liftlab.core.lifting.relaxations.regions import ground_size
+from liftlab.core.lifting.relaxations.separation import tighten
 from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
-from liftlab.core.lp.certificate import certify
-from liftlab.core.lp.highs import SolverError
-from liftlab.core.lp.solving import solve
 from liftlab.core.models.builders import ising, smokers
 from tests.lifting.reference import BINARY, GENERAL, MANY_STATES, Plain, enumerated, relaxed, symmetric_models
 

@@ -16,8 +16,8 @@ from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
 from liftlab.core.lp.certificate import certify
-from liftlab.core.lp.solving import solve
 from liftlab.core.lp.program import LinearProgram
+from liftlab.core.lp.solving import solve
 from liftlab.core.models.builders import ising
 from tests.lifting.reference import Plain
 

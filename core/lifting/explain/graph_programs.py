@@ -52,7 +52,10 @@ def matching(graph: Any) -> Annotated:
     names = _names("x", graph, edges), _names("cover", graph, nodes)
     program = LinearProgram(matrix, weights, np.zeros(m), np.ones(m), np.full(n, -np.inf), np.ones(n), 0, True, *names)
     structure = Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights)
-    return Annotated(_read_as(program, "matching", graph), Tuples(graph.names, Labels.of((edges, _PAIR)), Labels.of((nodes, _NODE)), structure, 2))
+    return Annotated(
+        _read_as(program, "matching", graph),
+        Tuples(graph.names, Labels.of((edges, _PAIR)), Labels.of((nodes, _NODE)), structure, 2),
+    )
 
 
 def maximum_flow(graph: Any, source: object, sink: object) -> Annotated:
@@ -135,7 +138,8 @@ def maximum_cut(graph: Any) -> Annotated:
     program = LinearProgram(matrix, cost, *bounds, 0, True, _names("d", graph, pairs), rows)
     labels = Labels.of((pairs, _PAIR)), Labels.of((triples, _TRIANGLE))
     return Annotated(
-        _read_as(program, "max-cut", graph), Tuples(graph.names, *labels, Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights), 3)
+        _read_as(program, "max-cut", graph),
+        Tuples(graph.names, *labels, Structure.of(np.zeros(n), edges[:, 0], edges[:, 1], weights), 3),
     )
 
 

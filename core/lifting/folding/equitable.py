@@ -17,7 +17,7 @@ from liftlab.core.base.hashing import Hashes, combine
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.lifting.folding.fold import Partition, class_sums, refined_partition
-from liftlab.core.lp.notation import between, row_text, figure
+from liftlab.core.lp.notation import between, figure, row_text
 from liftlab.core.lp.program import LinearProgram
 from liftlab.core.progress import report
 

@@ -7,13 +7,13 @@ import numpy as np
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
-from liftlab.core.lifting.folding.fold import Partition, fold, orbit_partition, refined_partition, unfold
 from liftlab.core.lifting.fallback import first_sound
+from liftlab.core.lifting.folding.fold import Partition, fold, orbit_partition, refined_partition, unfold
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.certificate import certify
-from liftlab.core.lp.solving import solve
 from liftlab.core.lp.program import LinearProgram
+from liftlab.core.lp.solving import solve
 
 PROGRAM_METHODS: tuple[PartitionMethod, ...] = ("lp", "orbits")
 

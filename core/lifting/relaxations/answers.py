@@ -54,7 +54,9 @@ def generated_answer(found: Tightened, level: int, name: str, lifted: Size | Non
     elif certificate and solution.objective is not None:
         point = solution.values[partition.columns]
         value = float(local.program.cost @ point + local.program.offset)
-        certificate = replace(certificate, value=value, error=max(certificate.error, primal_error(local.program, point)))
+        certificate = replace(
+            certificate, value=value, error=max(certificate.error, primal_error(local.program, point))
+        )
     ground = ground_size(relaxation.model, level)
     answer = _answer(relaxation, level, found.named_program, solution, certificate, name, ground, lifted)
     return replace(answer, bounds=found.bounds if solution.objective is not None else ())

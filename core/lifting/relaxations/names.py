@@ -17,7 +17,9 @@ def named(relaxation: Relaxation) -> LinearProgram:
     columns, rows = relaxation.columns.labels, relaxation.rows.labels
     return replace(
         relaxation.program,
-        column_names=LazyNames(len(columns), partial(_moment if model.is_binary_pairwise else _state, model.names, columns)),
+        column_names=LazyNames(
+            len(columns), partial(_moment if model.is_binary_pairwise else _state, model.names, columns)
+        ),
         row_names=LazyNames(len(rows), partial(_state, model.names, rows)),
     )
 

@@ -1,4 +1,4 @@
-"""The levels of Sherali–Adams. Level 0 is the local polytope, and level k has a distribution on each k + 2 variables."""
+"""The levels of Sherali–Adams. Level 0 is the local polytope, and level k covers all sets of k + 2 variables."""
 
 from dataclasses import replace
 

@@ -7,9 +7,9 @@ from liftlab.core.errors import InputError
 from liftlab.core.lifting.classes import of_models
 from liftlab.core.lifting.classes.tuple_keys import GROUND, Colouring, FactorClasses, Index, Listed, TupleColours
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.builder import Relaxation
 from liftlab.core.lifting.relaxations.regions import ground_size, longest_set, regions_of
-from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.limits import LEVEL, LP_ENTRIES
 from liftlab.core.models.model import FactorGraph
 

@@ -8,12 +8,12 @@ import streamlit as st
 
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
+from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
-from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, segments, toggle, upload

@@ -6,8 +6,8 @@ from typing import Literal
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
 from liftlab.core.lifting.messages.passing import Algorithm
-from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level
 from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.lifting import examples

@@ -65,7 +65,8 @@ def _sizes() -> None:
     measures = "variables", "constraints", "solved for", "objective"
     header = ["Smokers", "Classes by", *(f"{side} {measure}" for measure in measures for side, _ in _SIDES)]
     lines = [
-        (name, both.partition, *both.variables, *both.constraints, *both.solved_for, *both.objectives) for name, both in rows.items()
+        (name, both.partition, *both.variables, *both.constraints, *both.solved_for, *both.objectives)
+        for name, both in rows.items()
     ]
     table("fig4", header, lines)
     note(

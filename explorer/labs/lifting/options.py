@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.work import files
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from liftlab.core.base.wording import counted
+from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.work import solving
-from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer, Solved

@@ -3,10 +3,10 @@
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.explain.export import whole_partition, whole_program
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.partition_files import partition_rows
 from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.lifting.relaxations.table import Level
-from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.files import write_mps
 from liftlab.core.models.markov_logic.syntax import parse_network
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load

@@ -9,17 +9,15 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.explain import graph_programs
 from liftlab.core.lifting.folding.solving import PROGRAM_METHODS
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.reading import read_model
 from liftlab.core.lifting.relaxations.hierarchy import is_quick, methods_for
 from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
-from liftlab.core.lifting.relaxations.table import RELAXATIONS, rung_of
+from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level, rung_of
 from liftlab.core.lifting.relaxations.valid_classes import message_methods
-from liftlab.core.lifting.relaxations.table import Level
-from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
-
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.api import lift
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.result import Lifting
-from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.program import TOLERANCE, Size, Status
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
