@@ -58,11 +58,11 @@ def test_a_gzipped_file(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("a.mps", STEINER[:2000], "cut short"),
+        ("a.mps", STEINER[: STEINER.index("RHS")], "cut short"),
         ("a.mps", "NAME\nROWS\n N c\nCOLUMNS\n x c 1 nowhere 2\nENDATA", "nowhere"),
         ("a.lp", "hello", "Minimize or Maximize"),
-        ("a.lp", "Minimize\n [ x^2 ] / 2\nEnd", "quadratic"),
-        ("a.lp", "Minimize\n x\nSubject To\n c: x >= >= 1\nEnd", "not a valid LP"),
+        ("a.lp", "Minimize\n [ x^2 ] / 2\nEnd", "not linear"),
+        ("a.lp", "Minimize\n x\nSubject To\n c: x >= >= 1\nEnd", "line 4"),
     ],
 )
 def test_bad_files_are_refused(name, text, cause):

@@ -87,12 +87,12 @@ def _statements(view: str, spec: ModelSpec, shape: Outline) -> list[str]:
             return [
                 *grounded,
                 f"{_LIFTING}.folding.fold import fold",
-                "from liftlab.core.lp.notation import constraint, lifted_name",
+                "from liftlab.core.lp.notation import row_text, lifted_name",
                 f"partition = ground.partition({fields.method(shape, level)!r})",
                 "lifted = fold(ground.program, partition)",
                 "print(ground.program.size, lifted.size)",
                 f"for row in lifted.matrix[:, [{matrix.variable(spec, shape).index}]].nonzero()[0]:",
-                "    print(constraint(lifted, row, lifted_name))",
+                "    print(row_text(lifted, row, lifted_name))",
             ]
         case "locality":
             window = locality.result(spec, shape)
