@@ -76,7 +76,8 @@ def _rows_of_entries(matrix: csr_array) -> Ints:
 
 
 def _means(values: Floats, owners: Ints, count: int) -> Floats:
-    return np.bincount(owners, values, count) / np.bincount(owners, minlength=count).clip(1)
+    means: Floats = np.bincount(owners, values, count) / np.bincount(owners, minlength=count).clip(1)
+    return means
 
 
 def _towards_one(sizes: Floats, owners: Ints, count: int) -> Floats:

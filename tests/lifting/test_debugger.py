@@ -17,9 +17,8 @@ from liftlab.core.lifting.api import check_partition
 from liftlab.core.lifting.debugger import diagnose, why_apart
 from liftlab.core.lifting.explain.locality import locality
 from liftlab.core.lifting.folding.equitable import coarsest_equitable, find_witness, with_row_classes
-from liftlab.core.lifting.folding.fold import indicator
 from liftlab.core.lifting.relaxations.hierarchy import methods_for
-from liftlab.core.lp.program import LinearProgram
+from liftlab.core.lp.program import LinearProgram, indicator
 from liftlab.core.models.builders import ising, smokers
 from liftlab.core.progress import listening
 from liftlab.explorer.tables import csv_text

@@ -56,7 +56,7 @@ def _moments(length: int) -> _Template:
     The row of the empty S is turned round, as the paper writes it: μi + μj − μij ≤ 1.
     """
     cells = all_states((2,) * length)[: -1 if length > 1 else 0]
-    terms, turned = [], ~cells.any(axis=1)
+    terms, turned = [], cells.sum(axis=1) == 0
     for positions in (subset for size in range(1, length + 1) for subset in combinations(range(length), size)):
         rows = np.flatnonzero(cells[:, positions].sum(axis=1) == cells.sum(axis=1))
         signs = (-1.0) ** (len(positions) - cells[rows].sum(axis=1)) * np.where(turned[rows], -1, 1)

@@ -12,10 +12,10 @@ from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.explain.locality import Entry, Locality, entry_at, locality
-from liftlab.core.lifting.folding.fold import Partition, fold, indicator
+from liftlab.core.lifting.folding.fold import Partition, fold
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.notation import between, lifted_name, row_text
-from liftlab.core.lp.program import LinearProgram
+from liftlab.core.lp.program import LinearProgram, indicator
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
 
