@@ -150,7 +150,7 @@ def test_an_elimination_is_written_as_guarded_polynomials():
         ("real x\nx > 0", "line 1: x is unbounded"),
         ("real x, y in [0, 1]\nx * y < 1", "line 2, column 7: .*linear"),
         ("real x in [0, 1]\nx < y", "line 2, column 5: the name y is unknown"),
-        ("real x in [0, 1]\ngiven x = 1/2\nquery x < 1", "zero.*evidence has measure zero"),
+        ("real x in [0, 1]\ngiven x > 2\nquery x < 1", "zero.*evidence has measure zero"),
     ],
 )
 def test_refusals_name_their_cause(text, cause):
