@@ -44,6 +44,8 @@ def ising(graph: GraphLike, coupling: float = 1.0, field: float = 0.0) -> Factor
     (3.0, 1.0)
     """
     graph = as_graph(graph)
+    if graph.kinds is not None:
+        raise InputError("this graph's edges have kinds, and an Ising model needs a number for each edge: its weight")
     GROUNDINGS.check(graph.m, "This Ising model")
     strengths, table_of = np.unique(graph.weights * coupling, return_inverse=True)
     _check_weights(np.append(strengths, [coupling, field]))
@@ -84,7 +86,8 @@ def smokers(
     Parameters
     ----------
     graph : graph
-        Anything that `as_graph` takes. Its nodes are the people.
+        Anything that `as_graph` takes. Its nodes are the people, and each edge is a friendship, whatever its weight
+        or kind.
     weights : SmokersWeights, optional
         The weights of the formulas.
     evidence : bool

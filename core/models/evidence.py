@@ -26,7 +26,7 @@ def with_evidence(model: FactorGraph, source: Source, *, numbered: bool) -> Fact
         try:
             variable = model.variable(name)
             is_number = not model.state_names and word.isdecimal()
-            state_number = model._state(variable, int(word) if is_number else word)
+            state_number = model.state(variable, int(word) if is_number else word)
         except InputError as error:
             raise source.error(error.cause, number) from None
         if observed.setdefault(model.names[variable], state_number) != state_number:

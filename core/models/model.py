@@ -109,10 +109,11 @@ class FactorGraph:
         evidence = self.evidence.copy()
         for name, state in observations.items():
             variable = self.variable(name)
-            evidence[variable] = self._state(variable, state)
+            evidence[variable] = self.state(variable, state)
         return replace(self, evidence=evidence)
 
-    def _state(self, variable: int, given: object) -> int:
+    def state(self, variable: int, given: object) -> int:
+        """The number of a state, from a number, a bool or its name."""
         count = int(self.states[variable])
         words = self.state_names[variable] if self.state_names else ()
         if isinstance(given, str) and given in words:

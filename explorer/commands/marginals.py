@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from liftlab.explorer.commands.subcommand import Commands, add_command
 
 if TYPE_CHECKING:
-    from liftlab.core.lifting.messages.passing import Marginals
+    from liftlab.core.lifting.messages.result import Marginals
 
 _LINES_SHOWN = 40
 
@@ -17,7 +17,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--evidence", metavar="FILE", help="a UAI evidence file, or an Alchemy .db file")
     parser.add_argument("--query", metavar="PREDS", default="", help="an MLN's open predicates, as A,B")
     parser.add_argument("--ground", action="store_true", help="merge nothing, for comparison")
-    parser.add_argument("--algorithm", choices=["bp", "mplp"], default="bp", help="mplp gives max-marginals")
+    parser.add_argument("--algorithm", choices=["bp", "mplp", "exact"], default="bp", help="mplp gives max-marginals")
     parser.add_argument("--iterations", metavar="N", type=int, default=1000, help="at most this many (default 1000)")
     parser.add_argument("--tolerance", metavar="T", type=float, default=1e-8, help="stop at this change (1e-8)")
     parser.add_argument("--damping", metavar="D", type=float, help="the share of the old message that is kept")

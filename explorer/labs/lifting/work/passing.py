@@ -8,7 +8,8 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.lifting.messages.passing import Algorithm, Marginals, pass_messages
+from liftlab.core.lifting.messages.passing import Algorithm, pass_messages
+from liftlab.core.lifting.messages.result import Marginals
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
 from liftlab.core.lifting.result import PartitionMethod
 from liftlab.core.models.model import FactorGraph
