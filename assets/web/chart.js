@@ -1,13 +1,10 @@
 // Plotly charts in the app's colours (see explorer/views/chart.py).
 import { element, exportMenu, library, onResize, pointIn, textScale } from "./dom.js";
-import { FONT, GROUND, classColour, themeOf } from "./palette.js";
+import { FONT, themeOf } from "./palette.js";
 import { textWidth } from "./shapes.js";
 import { frameAt } from "./steps.js";
 import { classTopic, point, pointed } from "./topics.js";
 
-// Plotly reads these three entities in text, and takes anything in angle brackets for markup. "$…$" needs MathJax, which is never loaded.
-const literal = (text) => (typeof text === "string" ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text);
-const MODES = { line: "lines", "line+points": "lines+markers", points: "markers", steps: "lines", area: "lines" };
 const AT_ONCE = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
 const CONFIG = { displayModeBar: false, showTips: false, showAxisDragHandles: false, scrollZoom: false };
 
@@ -19,7 +16,7 @@ function merged(base, extra) {
 
 /** The size and angle at which the bars' labels stay apart, and the room that they then need above the plot. */
 function barLabels(all, width) {
-  const bars = all.filter((series) => series.kind === "bars" && series.plotly.orientation !== "h");
+  const bars = all.filter((series) => series.type === "bar" && series.orientation !== "h");
   const slot = (0.8 * (width - 50)) / bars.length / new Set(bars.flatMap((series) => series.x)).size;
   const widest = bars.flatMap((series) => series.text).reduce((most, text) => Math.max(most, textWidth(text, 1)), 0);
   const size = Math.min(13 * textScale(), (slot - 2) / widest);
@@ -28,24 +25,10 @@ function barLabels(all, width) {
   return size >= 9.5 ? { size, angle: 0, headroom: 8 } : { size: upright, angle: -90, headroom: widest * upright };
 }
 
-function trace(series, place, theme, labels) {
-  const color = classColour(series.colour ?? place);
-  const labelled = series.text.length > 0;
-  const common = {
-    name: literal(series.name), x: series.x.map(literal), y: series.y, showlegend: series.legend,
-    text: series.text.map(literal), textfont: { color: theme.ink }, marker: { color: series.classes.length ? series.classes.map(classColour) : color }, cliponaxis: false,
-    error_y: { visible: series.error.length > 0, array: series.error, color, thickness: 1.2, width: 2 },
-  };
-  const own = series.kind === "bars" ? { type: "bar", textposition: "outside", constraintext: "none", textfont: { size: labels.size }, textangle: labels.angle } : {
-    type: "scatter", mode: MODES[series.kind] + (labelled ? "+text" : ""), textposition: "top center",
-    marker: { size: series.x.length > 40 ? 5 : 8 },
-    line: { color, width: 2.2, dash: series.dashed ? "dash" : "solid", shape: series.kind === "steps" ? "hv" : "linear", simplify: false },
-    ...(series.kind === "area" && { fill: "tozeroy", fillcolor: `${color}33` }),
-  };
-  const beneath = series.colour === GROUND && series.kind !== "bars" ? {
-    marker: { symbol: "circle-open", size: own.marker.size + 6, line: { width: 2 } }, line: { width: 6, color: `${color}80` },
-  } : {};
-  return [own, beneath, series.plotly].reduce(merged, common);
+/** A trace of explorer/views/traces.py, with the text that suits this theme and this width. */
+function lettered(trace, theme, labels) {
+  const fitted = trace.type === "bar" ? { textfont: { size: labels.size }, textangle: labels.angle } : {};
+  return [fitted, trace].reduce(merged, { textfont: { color: theme.ink } });
 }
 
 /** A range that holds every frame, so that the axis stays still while the user scrubs. */
@@ -65,14 +48,14 @@ function fixedRange(all, name, log) {
 
 function axis(data, name, theme) {
   const { title, log } = data[name];
-  const all = [...data.series, ...data.frames.flat()];
+  const all = [...data.traces, ...data.frames.flat()];
   const values = all.flatMap((series) => series[name]);
   const named = values.some((value) => typeof value === "string");
   const least = values.reduce((low, value) => (value > 0 ? Math.min(low, value) : low), Infinity);
   const tiny = log && least < 1e-3;
-  const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => series.kind !== "area");
+  const few = values.length && values.every((value) => Number.isInteger(value) && Math.abs(value) <= 6) && all.every((series) => !series.fill);
   return {
-    title: { text: literal(title), standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
+    title: { text: title, standoff: 6, font: { size: 13 * textScale() } }, type: named ? "category" : log ? "log" : "linear",
     gridcolor: theme.grid, zerolinecolor: theme.grid, linecolor: theme.edge, showline: name === "x", showgrid: name === "y",
     automargin: true, fixedrange: true, exponentformat: tiny ? "power" : "SI", minexponent: 4, minorloglabels: tiny ? "none" : "complete",
     ...(log && !tiny && values.every((value) => value < 300 * least) && { dtick: "D2" }),
@@ -84,12 +67,12 @@ function axis(data, name, theme) {
 function layout(data, traces, theme, root) {
   const legend = traces.filter((each) => each.showlegend).length > 1;
   const scale = textScale();
-  const { headroom } = barLabels([...data.series, ...data.frames.flat()], root.clientWidth);
+  const { headroom } = barLabels([...data.traces, ...data.frames.flat()], root.clientWidth);
   const top = ((data.title ? 30 : 10) + (legend ? 22 : 0)) * scale + headroom;
   return merged({
     width: root.clientWidth, height: root.clientHeight,
     font: { family: FONT, size: (root.clientHeight > 420 ? 15 : 13) * scale, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,
-    title: { text: literal(data.title), x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15 * scale, weight: 600, color: theme.ink } },
+    title: { text: data.title, x: 0, xref: "container", y: 1, yanchor: "top", pad: { t: 7, l: 2 }, font: { size: 15 * scale, weight: 600, color: theme.ink } },
     margin: { l: 36, r: 14, t: top, b: 26 },
     showlegend: legend, legend: { orientation: "h", x: 0, y: 1 + headroom / Math.max(40, root.clientHeight - top - 30), yanchor: "bottom", bgcolor: "rgba(0,0,0,0)", font: { size: 12 * scale } },
     hoverlabel: { namelength: -1 }, hovermode: "closest", dragmode: false, barcornerradius: 3,
@@ -103,10 +86,10 @@ export default async function chart(root, link) {
   const cursor = element("div", { class: "ll-cursor", hidden: "" });
   let data, step, drawn, listening;
 
-  const shown = () => [...data.series, ...(frameAt(data.frames, step) ?? [])];
+  const shown = () => [...data.traces, ...(frameAt(data.frames, step) ?? [])];
   const tracesOf = (theme) => {
     const labels = barLabels(shown(), root.clientWidth);
-    return shown().map((series, place) => trace(series, place, theme, labels));
+    return shown().map((trace) => lettered(trace, theme, labels));
   };
   const figure = (theme) => {
     const traces = tracesOf(theme);
@@ -143,7 +126,7 @@ export default async function chart(root, link) {
   }
 
   function topicsOf(place, at) {
-    const { topic, classes } = shown()[place] ?? { classes: [] };
+    const { topic, classes } = shown()[place]?.meta ?? { classes: [] };
     return [topic, classes[at] >= 0 && classTopic(classes[at])].filter(Boolean);
   }
 
@@ -162,13 +145,13 @@ export default async function chart(root, link) {
   function fits(frame) {
     if (!data.frames.includes(drawn)) return false;
     const loose = ["x", "y"].filter((name) => plot._fullLayout[`${name}axis`]?.autorange !== false);
-    const outline = (each) => JSON.stringify(each.map((series) => [series.legend && series.name, series.kind, loose.map((name) => series[name])]));
+    const outline = (each) => JSON.stringify(each.map((series) => [series.showlegend && series.name, series.type, series.mode, loose.map((name) => series[name])]));
     return outline(frame) === outline(drawn);
   }
 
   /** Move only the frame's traces, which takes a fraction of the time of a whole redraw. */
   function redrawFrame() {
-    const traces = frameAt(data.frames, step).map((_, place) => data.series.length + place);
+    const traces = frameAt(data.frames, step).map((_, place) => data.traces.length + place);
     const all = tracesOf(link.theme);
     Plotly.animate(plot, { data: traces.map((place) => all[place]), traces }, AT_ONCE).catch(() => {}); // overtaken by the next
   }

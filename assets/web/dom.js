@@ -44,6 +44,12 @@ export function iconButton(name, label, onclick) {
   return element("button", { type: "button", title: label, "aria-label": label, onclick }, icon(name));
 }
 
+export function save(name, content) {
+  const href = URL.createObjectURL(new Blob([content]));
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** A menu of downloads. `formats()` maps each label to [file extension, function that makes the content]. */
 export function exportMenu(name, formats) {
   const list = element("div", { class: "ll-menu" });
@@ -53,9 +59,7 @@ export function exportMenu(name, formats) {
     const entries = Object.entries(formats()).map(([label, [extension, make]]) => {
       const onclick = async () => {
         menu.open = false;
-        const href = URL.createObjectURL(new Blob([await make()]));
-        element("a", { href, download: `${name}.${extension}` }).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        save(`${name}.${extension}`, await make());
       };
       return element("button", { type: "button", onclick }, label);
     });

@@ -46,6 +46,7 @@ export default function editor(root, link) {
       keywords = new Set(data.language.keywords);
       pattern = new RegExp(`(${data.language.comment})|([\\p{L}_][\\p{L}\\p{N}_]*)|(\\d+\\.?\\d*(?:[eE][+-]?\\d+)?)|([-+*/^<>=!&|~]+)|\\s+|.`, "gu");
       if (!link.ahead && area.value !== data.text) area.value = data.text;
+      area.readOnly = !link.handles("change");
       area.setAttribute("aria-label", data.label);
       area.setAttribute("aria-invalid", Boolean(data.error));
       message.textContent = data.error?.message ?? data.hint;

@@ -3,6 +3,7 @@
 // with any of fill, stroke, width and dashed. A line with a fill, or that is `closed`, is a polygon.
 import { escapeMarkup } from "./dom.js";
 import { FONT, themeOf } from "./palette.js";
+import { toTex } from "./tex.js";
 
 const DASH = [7, 5];
 const font = (shape) => `${shape.bold ? 600 : 400} ${shape.size}px ${FONT}`;
@@ -95,13 +96,6 @@ function toPng(shapes, width, height) {
   return canvas.convertToBlob();
 }
 
-const TEX_WORDS = { "\\": "backslash", "^": "asciicircum", "~": "asciitilde", "<": "less", ">": "greater", "|": "bar" };
-
-function escapeTex(text) {
-  const special = (character) => (TEX_WORDS[character] ? `\\text${TEX_WORDS[character]}{}` : `\\${character}`);
-  return text.replace(/[\\^~<>|{}$&#%_]/g, special).replace(/[\s\0-\x1f]+/g, " ").replaceAll("−", "$-$");
-}
-
 export function toTikz(shapes) {
   const colours = new Set();
   const colour = (hex) => colours.add(hex.slice(1).toUpperCase()) && `c${hex.slice(1).toUpperCase()}`;
@@ -110,7 +104,7 @@ export function toTikz(shapes) {
     if (shape.text !== undefined) {
       const anchor = { left: "west", right: "east" }[shape.align] ?? "center";
       const look = `text=${colour(shape.fill)},anchor=${anchor},scale=${short(shape.size / 20)}`;
-      return `\\node[${look}] at ${at([shape.x, shape.y])} {${escapeTex(shape.text)}};`;
+      return `\\node[${look}] at ${at([shape.x, shape.y])} {${toTex(shape.text)}};`;
     }
     const look = [
       shape.fill && `fill=${colour(shape.fill)}`,

@@ -1,37 +1,13 @@
 """Plotly charts in the app's colours, which can follow a player."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
 
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.component import channel, mount
-from liftlab.explorer.views.graph import Indices, Reals
+from liftlab.explorer.views.graph import Reals
+from liftlab.explorer.views.traces import Series, literal, trace
 
-
-@dataclass(frozen=True)
-class Series:
-    name: str
-    x: Reals | Sequence[str]
-    y: Reals | Sequence[float | None]
-    """None and NaN leave a gap."""
-    kind: Literal["line", "line+points", "points", "steps", "area", "bars"] = "line"
-    colour: int | None = None
-    """A class, GREY, GROUND or LIFTED. By default, the series' place in its list.
-
-    Ground points are rings, and ground lines are broad, so that lifted ones at the same place show inside them.
-    """
-    classes: Indices = ()
-    """A class for each bar, in place of `colour`."""
-    dashed: bool = False
-    text: Sequence[str] = ()
-    """A label for each point or bar."""
-    error: Reals = ()
-    legend: bool = True
-    plotly: Mapping[str, object] = field(default_factory=dict)
-    """Attributes of a Plotly trace, merged in last. They are markup: keep users' text out of them."""
-    topic: str = ""
-    """What the series lights, and is lit by. A bar of `classes` answers to its class."""
+__all__ = ["Series", "chart"]
 
 
 def chart(
@@ -59,13 +35,13 @@ def chart(
     into Plotly's.
     """
     data = {
-        "series": series,
-        "frames": frames,
+        "traces": [trace(each, place) for place, each in enumerate(series)],
+        "frames": [[trace(each, place) for place, each in enumerate(frame, len(series))] for frame in frames],
         "follows": channel(follows),
         "cursor": cursor,
-        "title": title,
-        "x": {"title": x_title, "log": log_x},
-        "y": {"title": y_title, "log": log_y},
+        "title": literal(title),
+        "x": {"title": literal(x_title), "log": log_x},
+        "y": {"title": literal(y_title), "log": log_y},
         "lines": handles,
         "layout": layout or {},
     }

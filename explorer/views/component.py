@@ -7,6 +7,7 @@ import msgspec
 import streamlit as st
 
 from liftlab.explorer.state.fields import Field
+from liftlab.explorer.views.sheet import being_recorded
 
 Handler = Callable[..., None]
 
@@ -51,14 +52,11 @@ def mount(
                 if name in active:
                     active[name](*arguments)
 
-    message = {
-        "view": view,
-        "key": key,
-        "height": height,
-        "seen": st.session_state.get(seen, 0),
-        "json": to_json({**data, "handles": list(active)}),
-    }
-    _VIEW(key=key, data=message, on_events_change=deliver)
+    message = {"view": view, "key": key, "height": height, "json": to_json({**data, "handles": list(active)})}
+    if sheet := being_recorded():
+        sheet.add_view(view, key, data, to_json(message))
+    else:
+        _VIEW(key=key, data=message | {"seen": st.session_state.get(seen, 0)}, on_events_change=deliver)
 
 
 def channel(step: Field[int] | None) -> str | None:

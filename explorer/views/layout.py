@@ -1,12 +1,14 @@
 """The frame of a chapter: the way between views, the headline, and the stage."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.explorer.views.chapters import Contents
 from liftlab.explorer.views.component import mount
+from liftlab.explorer.views.sheet import Box, being_recorded
 from liftlab.explorer.views.text import headline
 
 
@@ -22,15 +24,26 @@ def navigation(contents: Contents, offered: Collection[str] | None = None) -> tu
         for title, views in contents.chapters.items()
         if (tabs := [{"name": view.name, "title": view.title} for view in views if view.name in names])
     ]
-    mount("chapters", "chapters", {"chapters": chapters, "chosen": chosen}, {"choose": contents.set})
+    if not being_recorded():
+        mount("chapters", "chapters", {"chapters": chapters, "chosen": chosen}, {"choose": contents.set})
     with st.container(key="headline", horizontal=True, vertical_alignment="center"):
         headline(contents.views[chosen].question)
         return chosen, st.container(horizontal=True, vertical_alignment="center", width="content")
 
 
-def stage(*widths: float) -> list[DeltaGenerator]:
-    """Columns of these relative widths. The widest holds the main figure, which Present enlarges."""
-    columns = list(st.columns(widths))
-    main = widths.index(max(widths))
-    columns[main] = columns[main].container(key="figure")
-    return columns
+def columns(*widths: float) -> list[AbstractContextManager[object]]:
+    """Columns of these relative widths, each to be filled in a `with` block. A notebook's picture keeps them."""
+    if sheet := being_recorded():
+        boxes = [Box(f'class="ll-column" style="flex-grow: {100 * width}"') for width in widths]
+        sheet.add(Box('class="ll-row"', [*boxes]))
+        return [*boxes]
+    return [*st.columns(widths)]
+
+
+def stage(*widths: float) -> list[AbstractContextManager[object]]:
+    """The columns of which the widest holds the main figure, which Present enlarges."""
+    places, main = columns(*widths), widths.index(max(widths))
+    if not being_recorded():
+        with places[main]:
+            places[main] = st.container(key="figure")
+    return places

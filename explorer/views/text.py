@@ -8,9 +8,8 @@ from html import escape
 from importlib.resources import files
 from typing import Literal
 
-import streamlit as st
-
 from liftlab.core.progress import Progress
+from liftlab.explorer.views.sheet import html
 
 Tone = Literal["plain", "quiet", "heading", "good", "warning", "error"]
 
@@ -37,11 +36,11 @@ def explained(text: str) -> str:
 
 def note(text: str, tone: Tone = "plain") -> None:
     role = ' role="alert"' if tone == "error" else ""
-    st.html(f'<div class="ll-note ll-{tone}"{role}>{explained(text)}</div>')
+    html(f'<div class="ll-note ll-{tone}"{role}>{explained(text)}</div>')
 
 
 def headline(question: str) -> None:
-    st.html(f'<h2 class="ll-note ll-headline">{explained(question)}</h2>')
+    html(f'<h2 class="ll-note ll-headline">{explained(question)}</h2>')
 
 
 def number(value: object) -> str:
@@ -79,12 +78,12 @@ def tiles(items: Sequence[Tile]) -> None:
         f"<span>{explained(tile.label)}</span>{_value(number(tile.value))}<small>{escape(tile.detail)}</small></div>"
         for tile in items
     )
-    st.html(f'<div class="ll-tiles">{"".join(cells)}</div>')
+    html(f'<div class="ll-tiles">{"".join(cells)}</div>')
 
 
 def progress_bar(progress: Progress, elapsed: float) -> None:
     value = "" if progress.fraction is None else f' value="{progress.fraction:.3f}"'
-    st.html(
+    html(
         f'<div class="ll-progress"><b>{escape(progress.stage)}</b> <small>{elapsed:.0f} s</small>'
         f"<progress{value}></progress><span>{escape(progress.partial)}</span></div>"
     )
