@@ -13,6 +13,7 @@ from string import Template
 from liftlab.explorer.views.web import LIBRARIES, STREAMLIT, WEB, styles
 
 _IMPORT = re.compile(r"""((?:from |import |import\()["`])(\.\.?/[^"`]*)""")
+_USE = re.compile(r'(?:"web/|\bload\(")([\w/]+)(?:\.js)?"')
 _LIBRARY = re.compile(r'library\("(\w+)"\)')
 _FONT = re.compile(r"@font-face\{[^}]*url\(\.\./(media/[^)]*)\)[^}]*\}")
 
@@ -33,7 +34,7 @@ def _libraries(views: Iterable[str]) -> set[str]:
     """Those that the views, or the scripts that they import, ask for."""
     reached = [f"web/{view}.js" for view in views]
     for name in reached:
-        reached += {*re.findall(r'"(web/[^"]*\.js)"', _modules()[name])} - {*reached}
+        reached += {f"web/{module}.js" for module in _USE.findall(_modules()[name])} - {*reached}
     return {library for name in reached for library in _LIBRARY.findall(_modules()[name])}
 
 

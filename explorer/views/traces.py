@@ -79,7 +79,7 @@ def trace(series: Series, place: int) -> dict[str, Any]:
     """`place` is that of the series in its chart."""
     colour = hex_colour(place if series.colour is None else series.colour)
     named = len(series.x) > 0 and isinstance(series.x[0], str)
-    common = {
+    common: dict[str, Any] = {
         "name": literal(series.name),
         "x": [literal(str(name)) for name in series.x] if named else series.x,
         "y": series.y,
