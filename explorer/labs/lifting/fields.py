@@ -14,9 +14,26 @@ from liftlab.explorer.labs.lifting import examples
 from liftlab.explorer.labs.lifting.work.debugging import Proposal
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.state.fields import Choice, Field, Index, Number, Step
+from liftlab.explorer.views.chapters import Contents, View
 
-VIEW = Choice(
-    "lifting.view", ["solve", "hierarchy", "messages", "matrix", "locality", "debug", "why", "figures"], undoable=False
+VIEW = Contents(
+    "lifting",
+    {
+        "Solve": [
+            View("solve", "Solve", "Does the lifted LP give the same answer?", "solve:show", "script:of_solve"),
+            View("hierarchy", "Hierarchy", "What does a tighter bound cost?", "hierarchy:show", "script:of_hierarchy"),
+            View("messages", "Messages", "Can messages be lifted too?", "messages:show", "script:of_messages"),
+        ],
+        "Explain": [
+            View("matrix", "Matrix", "How does the matrix fold?", "matrix:show", "script:of_matrix"),
+            View("locality", "Locality", "What decides an entry?", "locality:show", "script:of_locality"),
+        ],
+        "Debug": [
+            View("debug", "Debug", "Is this lifting valid?", "debug:show", "script:of_debug"),
+            View("why", "Why?", "Why are these two not merged?", "why:show", "script:of_why"),
+        ],
+        "Figures": [View("figures", "Figures", "What does the paper show?", "figures:show", "script:of_figures")],
+    },
 )
 MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
 LEVEL = Choice[Level]("lifting.level", [*range(11), *RELAXATIONS])

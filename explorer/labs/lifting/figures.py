@@ -9,13 +9,13 @@ from liftlab.core.lifting.explain.figures import GRAPHS
 from liftlab.explorer.labs.graph_input.scene import scene_of
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.model_input import CLAUSES, smokers_sliders
-from liftlab.explorer.labs.lifting.solve import GROUND, LIFTED
 from liftlab.explorer.labs.lifting.work import experiments
 from liftlab.explorer.labs.lifting.work.experiments import Both
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note, number
 

@@ -11,6 +11,7 @@ from liftlab.core.lifting.relaxations.table import Level, listing, loosest_first
 from liftlab.explorer.labs.lifting import fields, messages, solve
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
@@ -131,7 +132,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 def _chart(found: list[Rung]) -> None:
     """Neighbouring rungs have their labels on opposite sides, since they often have the same value."""
     series, exact, sizes = [], found[-1].values[1], list[int]()
-    for side, (name, colour) in enumerate((("Ground", solve.GROUND), ("Lifted", solve.LIFTED))):
+    for side, (name, colour) in enumerate((("Ground", GROUND), ("Lifted", LIFTED))):
         points = [
             (size, value, rung.title, ("bottom center", "top center")[place % 2])
             for place, rung in enumerate(found[1:-1])

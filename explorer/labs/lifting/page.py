@@ -3,34 +3,14 @@
 import streamlit as st
 
 from liftlab.core.lifting.relaxations.table import Level
-from liftlab.explorer.labs.lifting import (
-    debug,
-    fields,
-    figures,
-    hierarchy,
-    locality,
-    matrix,
-    messages,
-    options,
-    solve,
-    why,
-)
+from liftlab.explorer.labs.lifting import fields, options
 from liftlab.explorer.labs.lifting.model_input import pick_model
 from liftlab.explorer.labs.lifting.work.problem import outline
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.text import note
 
-VIEWS = {
-    "solve": ("Solve", solve.show),
-    "hierarchy": ("Hierarchy", hierarchy.show),
-    "messages": ("Messages", messages.show),
-    "matrix": ("Matrix", matrix.show),
-    "locality": ("Locality", locality.show),
-    "debug": ("Debug", debug.show),
-    "why": ("Why?", why.show),
-}
-TITLES = {name: title for name, (title, _) in VIEWS.items()} | {"figures": "Figures"}
+TITLES = {name: view.title for name, view in fields.VIEW.views.items()}
 
 
 def show() -> None:
@@ -38,7 +18,7 @@ def show() -> None:
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             segments("_View", fields.VIEW, TITLES)
             segments("_Figure", fields.FIGURE, {name: f"Fig. {name}" for name in fields.FIGURE.options})
-        figures.show()
+        fields.VIEW.show("figures")
         return
     with st.sidebar:
         spec = pick_model()
@@ -55,7 +35,7 @@ def show() -> None:
     with st.sidebar:
         options.show(spec, shape, view)
         note(f"{shape.summary}.", "quiet")
-    VIEWS[view][1](spec, shape)
+    fields.VIEW.show(view, spec, shape)
 
 
 def _label(level: Level) -> str:

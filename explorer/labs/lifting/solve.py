@@ -14,11 +14,9 @@ from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import toggle
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
-
-GROUND, LIFTED = 1, 0
-"""Their colours in every chart."""
 
 
 def lifted(spec: ModelSpec, shape: Outline, level: Level) -> Solved:
