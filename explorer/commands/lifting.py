@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.relaxations.table import LEVEL_CHOICES
-from liftlab.explorer.commands import marginals
 from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options, as_told
 
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
 
 def register(commands: Commands) -> None:
     lift = add_command(commands, "lift", "solve a lifted MAP relaxation or linear program", _lift, _describe_lifting)
-    marginals.register(commands)
     check = add_command(commands, "check-partition", "say whether a lifting is valid", _check, _describe_diagnosis)
     for parser in (lift, check):
         parser.add_argument("model", metavar="MODEL", help="a .uai, .bif, .mln, .mps or .lp file, or a graph (Ising)")

@@ -88,8 +88,8 @@ def propagated(plain, iterations):
 
 
 @st.composite
-def symmetric_models(draw, states=(2,), arities=(1, 2, 2, 2), zeros=True, sizes=(3, 6)):
-    """Random factors, each repeated along a random permutation of the variables."""
+def symmetric_models(draw, states=(2,), arities=(1, 2, 2, 2), zeros=True, sizes=(3, 6), weights=(0.7,), copies=(1,)):
+    """Random factors, each repeated along a random permutation of the variables, and then copies of it all."""
     random = np.random.default_rng(draw(st.integers(0, 10**9)))
     n = int(random.integers(sizes[0], sizes[1] + 1))
     move = random.permutation(n) if random.random() < 0.6 else np.roll(np.arange(n), 1)
@@ -101,7 +101,7 @@ def symmetric_models(draw, states=(2,), arities=(1, 2, 2, 2), zeros=True, sizes=
     factors = []
     for _ in range(random.integers(1, 5)):
         first = scope = tuple(random.choice(n, min(random.choice(arities), n), replace=False).tolist())
-        table = random.integers(-3, 4, [counts[v] for v in scope]) * 0.7
+        table = random.integers(-3, 4, [counts[v] for v in scope]) * draw(st.sampled_from(weights))
         if len(set(table.shape)) == 1 and random.random() < 0.4:
             table = table + table.T
         if zeros and random.random() < 0.3:
@@ -110,9 +110,14 @@ def symmetric_models(draw, states=(2,), arities=(1, 2, 2, 2), zeros=True, sizes=
             factors.append((scope, table))
             if (scope := tuple(move[list(scope)].tolist())) == first:
                 break
-    return Plain(counts, factors)
+    repeats = draw(st.sampled_from(copies))
+    shifted = [(tuple(v + copy * n for v in scope), table) for copy in range(repeats) for scope, table in factors]
+    return Plain(counts * repeats, shifted)
 
 
 BINARY = symmetric_models()
 GENERAL = symmetric_models(states=(1, 2, 2, 3), arities=(1, 2, 2, 3, 4), sizes=(3, 5))
 MANY_STATES = symmetric_models(states=(2, 3), sizes=(3, 5))
+WEIGHTS = 0.7, 0.7, 0.001, 30.0, 333.3
+WIDE_STATES = symmetric_models(states=(2, 3, 3, 4, 5), arities=(1, 2, 2, 2, 3), sizes=(3, 4), weights=WEIGHTS)
+COPIES = symmetric_models(states=(2, 2, 3), arities=(1, 2, 2, 3), sizes=(2, 3), weights=WEIGHTS, copies=(2,))

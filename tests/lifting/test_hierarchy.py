@@ -1,5 +1,5 @@
 import math
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, permutations
 
 import networkx as nx
 import numpy as np
@@ -7,24 +7,36 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from liftlab.core import InputError, LimitError, lift
+from liftlab.core import InputError, LimitError, annotate, check_partition, lift
+from liftlab.core.base.hashing import combine, mix
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.read import as_graph
 from liftlab.core.lifting.classes.of_models import symmetry_generators
 from liftlab.core.lifting.classes.tuple_keys import GROUND
-from liftlab.core.lifting.relaxations import answers, search
+from liftlab.core.lifting.relaxations import answers, exact, search
 from liftlab.core.lifting.relaxations.hierarchy import methods_for
 from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.lifting.relaxations.separation import tighten
 from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
 from liftlab.core.models.builders import ising, smokers
-from tests.lifting.reference import BINARY, GENERAL, MANY_STATES, Plain, enumerated, relaxed, symmetric_models
+from tests.lifting.reference import (
+    BINARY,
+    COPIES,
+    GENERAL,
+    MANY_STATES,
+    WIDE_STATES,
+    Plain,
+    enumerated,
+    relaxed,
+    symmetric_models,
+)
 
 
 def agrees(result, value):
+    """A remark would mean that the first attempt was wrong, and that the fall-back hid it."""
     if value is None:
-        return result.status == "infeasible" and result.objective is None
-    return result.certified and result.objective == pytest.approx(value, abs=1e-6)
+        return result.status == "infeasible" and (result.certified or result.exact) and not result.remarks
+    return result.certified and not result.remarks and result.objective == pytest.approx(value, abs=1e-6)
 
 
 @given(st.one_of(BINARY, MANY_STATES, GENERAL))
@@ -40,6 +52,40 @@ def test_lifted_equals_ground_at_every_level_and_levels_descend(plain):
     assert agrees(lift(model, level="exact"), values[-1])
     for looser, tighter in pairwise(values):
         assert tighter is None or looser >= tighter - 1e-7
+
+
+@given(st.one_of(WIDE_STATES, COPIES))
+def test_many_states_large_weights_and_equal_copies(plain):
+    model = plain.model()
+    for level in (0, 1):
+        value = relaxed(plain, level)
+        for method in methods_for(model, level):
+            assert agrees(lift(model, level=level, partition=method), value), (level, method)
+    assert agrees(lift(model, level="exact"), enumerated(plain))
+
+
+@given(st.one_of(WIDE_STATES, COPIES), st.sampled_from(["wl", "paper", "orbits"]))
+def test_the_classes_of_level_one_are_equitable(plain, method):
+    ground = annotate(plain.model(), 1)
+    assert check_partition(ground, ground.partition(method)).equitable
+
+
+def test_states_in_a_cyclic_order_are_told_apart():
+    """The states (1, 2, 0) and (2, 0, 1) are each other's inverse, as permutations."""
+    tables = np.full((3, 3, 3), -np.inf)
+    tables[0, 1, 2] = tables[1, 2, 0] = tables[2, 1, 0] = 1
+    plain = Plain(
+        [3] * 6, [((at + u, at + v), tables[k]) for at in (0, 3) for k, (u, v) in enumerate([(0, 1), (1, 2), (0, 2)])]
+    )
+    assert agrees(lift(plain.model(), level=1), 6)
+
+
+def test_fingerprints_of_sequences_depend_on_their_order():
+    small = np.arange(40)
+    for values in (small, mix(small), combine(small, small), small * 0.5):
+        assert len(np.unique(combine(values[:, None], values))) == 40**2
+    orders = np.array(list(permutations(range(6))))
+    assert len(np.unique(combine(np.arange(6), orders).sum(axis=1))) == 720
 
 
 @given(symmetric_models(arities=(2,), sizes=(5, 7)))
@@ -120,6 +166,21 @@ def test_large_factors_agree_on_a_wide_overlap():
 def test_exact_map_on_a_wide_symmetric_model():
     result = lift(ising(as_graph(nx.complete_graph(40)), -1), level="exact")
     assert agrees(result, 20) and "pruned by orbits" in result.certificate.basis
+
+
+@pytest.mark.parametrize("toulbar2", {False, search.HAS_TOULBAR2})
+def test_exact_map_on_a_wide_model_with_and_without_toulbar2(toulbar2, monkeypatch):
+    random = np.random.default_rng(0)
+    plain = Plain([2] * 9, [(pair, random.normal(size=(2, 2))) for pair in combinations(range(9), 2)])
+    monkeypatch.setattr(exact, "affordable_order", lambda _model: None)
+    monkeypatch.setattr(search, "HAS_TOULBAR2", toulbar2)
+    result = lift(plain.model(), level="exact")
+    assert agrees(result, enumerated(plain)) and ("toulbar2" in result.certificate.basis) == toulbar2
+
+
+def test_exact_map_stops_where_a_folded_level_zero_is_tight():
+    result = lift(ising(nx.complete_graph(100)), level="exact")
+    assert agrees(result, 4950) and result.exact and "level 0" in result.certificate.basis
 
 
 def test_ties_are_told_from_a_gap():

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liftlab.core import InputError, LiftlabError, lift
+from liftlab.core import InputError, LiftlabError, lift, row_text
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import annotate
 from liftlab.core.lifting.debugger import Regrouping, regroup
@@ -35,7 +36,8 @@ def scene(**values):
 def run_script():
     names, out = {}, io.StringIO()
     with contextlib.redirect_stdout(out):
-        exec(script(), names)
+        exec(text := script(), names)
+    assert re.findall(r"^(?:from|import) (\S+)", text, re.MULTILINE) == ["liftlab.core"]
     return names, out.getvalue()
 
 
@@ -54,7 +56,7 @@ def test_the_script_gives_the_objective_on_the_page(model):
     [
         ({"view": "hierarchy"}, "Level 0 9.0\nCycles 5.0\nLevel 1 5.0\nLevel 2 5.0\nExact 5.0"),
         ({"view": "messages", "algorithm": "mplp"}, "'bound': 9.0"),
-        ({"view": "matrix", "variable": 2}, "2 r₁ − r₃ ≤ 1"),
+        ({"view": "matrix", "variable": 2}, "2 r1 − r3 ≤ 1"),
         ({"view": "locality", "level": 1}, "k = 3 Entry("),
         ({"view": "debug", "start": 1, "level": 1}, "'lost': 2.0"),
         ({"view": "debug", "steps": [{"action": "split", "names": ["μ[3]", "μ[gone]"]}]}, "'classes': 3"),
@@ -67,6 +69,31 @@ def test_the_script_gives_the_objective_on_the_page(model):
 def test_the_script_of_each_view_runs(values, expected):
     with scene(model="ising", **values):
         assert expected in run_script()[1]
+
+
+@pytest.mark.parametrize("view", [name for name in fields.VIEW.options if name != "figures"])
+@pytest.mark.parametrize(("kind", "comment"), [("lp", "\\ note"), ("mln", "// note"), ("uai", "")])
+def test_the_script_of_a_long_pasted_model_needs_no_file(kind, comment, view, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    example = fields.FILES[kind][0].default
+    pasted = {"name": example.name, "text": example.text + f"{comment:80}\n" * 700}
+    with scene(model=kind, view=view, **{kind: pasted}):
+        names, printed = run_script()
+        assert printed and lift(names["model"]).objective == pytest.approx(FACTS["objective"]())
+
+
+def test_rows_are_printed_with_the_signs_of_their_entries():
+    found = matrices.window(ISING, 0, 0, None)
+    assert found.constraint == "μ[1] + μ[2] − μ[1,2] ≤ 1" and found.entry.value == 1
+    program = read_model(Source("a.lp", "Minimize\n x\nSubject To\n c: x - 2 y >= -1\nEnd"))
+    assert row_text(program, 0) == "x − 2 y ≥ −1"
+
+
+def test_exact_map_shows_no_sizes_and_generated_rows_show_what_was_solved():
+    exact = solving.solved(ISING, "exact", "orbits", False).answer
+    assert (exact.exact, exact.variables, exact.solved_for) == (True, (None, None), None)
+    first = solving.solved(ModelSpec("smokers", GraphSpec()), 1, "wl", False).answer
+    assert first.variables == (85_400, 15_880) and first.solved_for < 500
 
 
 @pytest.mark.parametrize("level", [0, 1, "cycle"])

@@ -7,8 +7,8 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.compiled import kernel
-from liftlab.core.lifting.relaxations.elimination import affordable_order, eliminate
 from liftlab.core.lp.program import TOLERANCE
+from liftlab.core.models.elimination import affordable_order, maximise
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.flat_arrays import flatten, steps_of
 from liftlab.core.models.model import FactorGraph
@@ -27,9 +27,10 @@ def decode_assignment(model: FactorGraph, bound: float, singles: Floats, factors
     if model.factor_count <= _SEARCHED_FACTORS and (score := model.score(assignment)) < bound - 1e-12 * abs(bound):
         settled = singles.max(axis=1) > 1 - TOLERANCE
         rest = replace(model, evidence=np.where(settled, singles.argmax(axis=1), model.evidence))
-        best = eliminate(rest, order) if (order := affordable_order(rest, _SEARCHED_CELLS)) else None
-        if best and model.score(best.assignment) > score:
-            return best.assignment
+        if order := affordable_order(rest, _SEARCHED_CELLS):
+            _, best = maximise(rest, order)
+            if model.score(best) > score:
+                return best
     return assignment
 
 

@@ -10,13 +10,13 @@ from liftlab.core.base.arrays import Ints
 from liftlab.core.lifting.classes import of_models
 from liftlab.core.lifting.relaxations import search
 from liftlab.core.lifting.relaxations.answers import class_averages, weight_of
-from liftlab.core.lifting.relaxations.elimination import Best, affordable_order, eliminate
 from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.lifting.relaxations.rung import Rung, Task
 from liftlab.core.lifting.relaxations.sherali_adams import SHERALI_ADAMS
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.certificate import Certificate
 from liftlab.core.lp.highs import SolverError
+from liftlab.core.models.elimination import affordable_order
 from liftlab.core.models.model import FactorGraph
 
 _LARGE = 2_000
@@ -55,10 +55,10 @@ def _by_local_polytope(model: FactorGraph) -> Lifting | None:
     return replace(found, exact=True, objective=beliefs.score, beliefs=beliefs, certificate=certificate)
 
 
-def _attempts(model: FactorGraph, orbits: Ints) -> Iterator[tuple[Best | None, str]]:
+def _attempts(model: FactorGraph, orbits: Ints) -> Iterator[tuple[search.Best | None, str]]:
     """The solvers that suit the model, the quickest first. Only the last can use symmetry."""
     if (order := affordable_order(model)) is not None:
-        yield eliminate(model, order), "variable elimination"
+        yield search.by_elimination(model, order), "variable elimination"
     count = orbits.max() + 1
     if search.HAS_TOULBAR2 and 2 * count > len(model):
         yield search.by_toulbar2(model), "toulbar2"

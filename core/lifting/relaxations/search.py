@@ -1,16 +1,21 @@
-"""Exact MAP on a wide model, by branch and bound: in toulbar2, or in HiGHS with cuts from the symmetries."""
+"""The solvers of exact MAP: elimination, toulbar2, and HiGHS with cuts from the symmetries.
+
+Each gives None if the model has no assignment at all.
+"""
 
 import math
+import signal
 import threading
 from importlib.util import find_spec
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
 from liftlab.core.base.arrays import Floats, Ints
-from liftlab.core.lifting.relaxations.elimination import Best
 from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
 from liftlab.core.lp.highs import Solver, SolverError
+from liftlab.core.models.elimination import maximise
 from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 from liftlab.core.symmetry.automorphisms import orbits_of
@@ -21,6 +26,18 @@ _ONE_AT_A_TIME = threading.Lock()
 """toulbar2 keeps its state in global variables."""
 _COST_BITS = 50
 _LEADERS = 200
+
+
+class Best(NamedTuple):
+    """A solver's assignment, and the bound that it proved on all scores."""
+
+    assignment: Ints
+    bound: float
+
+
+def by_elimination(model: FactorGraph, order: list[int]) -> Best | None:
+    bound, assignment = maximise(model, order)
+    return Best(assignment, bound) if bound > -math.inf else None
 
 
 def by_toulbar2(model: FactorGraph) -> Best | None:
@@ -46,12 +63,28 @@ def by_toulbar2(model: FactorGraph) -> Best | None:
                 network.AddVariable(f"x{variable}", range(states))
             for (scope, table), top in zip(tables, tops, strict=True):
                 network.AddFunction(scope, np.floor((top - table) * scale).tolist())
-            found = network.Solve()
+            found = _interruptibly_solved(network)
         except network.Contradiction:
             return None
         if found is None:
             return None
         return Best(np.array(found[0]), math.fsum([model.constant, *tops, -network.GetDDualBound() / scale]))
+
+
+def _interruptibly_solved(network: Any) -> Any:
+    """Python cannot hear Ctrl-C during the search. So toulbar2 listens for it, and it is then passed on."""
+    handler = signal.getsignal(signal.SIGINT)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        return network.Solve()
+    network.CFN.timer(0)  # with no time limit, this only installs toulbar2's handler
+    try:
+        found = network.Solve()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    if network.Option.limited:
+        signal.raise_signal(signal.SIGINT)
+        raise SolverError("the search was interrupted")
+    return found
 
 
 def by_highs(model: FactorGraph, permutations: Ints) -> Best | None:

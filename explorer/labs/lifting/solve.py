@@ -14,6 +14,7 @@ from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import toggle
+from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
@@ -42,7 +43,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     level = fields.level(shape)
     found = lifted(spec, shape, level)
     answer, other = found.answer, None
-    left, right = st.columns([11, 9])
+    left, right = stage(11, 9)
     with left:
         picture("lifting", found, shape, 0.86)
         dials = "Dials show beliefs: one that is partly filled is fractional." if answer.fractional is not None else ""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from liftlab.core.base.wording import counted
 from liftlab.core.files import Source
@@ -18,6 +19,7 @@ from liftlab.core.lifting.relaxations.valid_classes import message_methods
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
+from liftlab.explorer.views.given import Given
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class ModelSpec:
     file: Source | None = None
     evidence: Source | None = None
     query: str = ""
+
+    @property
+    def result(self) -> Any:
+        """The result that a notebook has given in place of a file, if it has."""
+        return self.file.value if isinstance(self.file, Given) else None
 
 
 @dataclass(frozen=True)
@@ -58,7 +65,7 @@ class Outline:
 @lru_cache(maxsize=2)
 def load(spec: ModelSpec) -> FactorGraph | Annotated:
     if spec.graph is None:
-        problem = read_model(spec.file, spec.evidence, spec.query)
+        problem = spec.result.problem if spec.result else read_model(spec.file, spec.evidence, spec.query)
         return problem if isinstance(problem, FactorGraph) else annotate(problem)
     graph = graphs.load(spec.graph)
     match spec.kind:

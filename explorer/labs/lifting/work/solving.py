@@ -99,6 +99,8 @@ def timed_warm(run: Callable[[], T]) -> T:
 
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
+    if isinstance(given := spec.result, Lifting) and (given.level or 0, given.method) == (level, method):
+        return given
     return lift(load(spec), level=level, partition=method, whole=whole)
 
 
