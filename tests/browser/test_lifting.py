@@ -69,8 +69,9 @@ def test_the_hierarchy_descends_to_the_map_value(visitor):
         "Level 3": "2",
         "Exact": "2",
     }
-    assert {name: table[name][4:6] for name in values} == {name: [value] * 2 for name, value in values.items()}
-    assert table["BP"][2:4] == ["20", "2"] and table["MPLP"][4:6] == ["10", "10"]
+    assert {name: table[name][5:7] for name in values} == {name: [value] * 2 for name, value in values.items()}
+    assert table["Level 1"][2:5] == ["25", "3", "25 / 3"] and table["Exact"][2:5] == ["–"] * 3
+    assert table["BP"][2:4] == ["20", "2"] and table["MPLP"][5:7] == ["10", "10"]
     assert visitor.inspect("size-and-tightness")["series"][0]["x"] == [20, 15, 15, 25, 30, 31]
     visitor.select("Partition", "The paper's (k+2)-WL")
     assert [row[1] for row in visitor.cells("hierarchy")][2:] == ["2-WL", "3-WL", "3-WL", "4-WL", "5-WL", "orbits"]
@@ -99,7 +100,8 @@ def test_a_lifted_variable_lights_its_ground_tuples(visitor):
 
 def test_an_entry_is_taken_apart(visitor):
     visitor.open("lifting", ISING | {"lifting.view": "locality"}).click_cell("entries", 3, 2)
-    assert (visitor.tile("This LP is k-local for"), visitor.tile("This entry")) == ("k = 2", "−1")
+    assert (visitor.tile("This LP is k-local for"), visitor.tile("This entry")) == ("k = 2", "1")
+    assert "The whole row is μ[1] + μ[3] − μ[1,3] ≤ 1." in visitor.text() and "Read as" in visitor.text()
     assert visitor.cells("locality")[1][1] == "(1, 3, 3)" and visitor.cells("locality")[3][1].startswith("(1, 2, 2)")
     assert lit(visitor, "induced") == (["1", "3"], [("1", "3")]) and visitor.inspect("anonymous")["edges"] == [[0, 1]]
     assert visitor.click("1").tile("This LP is k-local for") == "k = 3"

@@ -97,7 +97,7 @@ def test_generated_cycles_and_triples_reach_level_one(plain):
         assert tighten(model, colouring, triples=True).solution.objective == pytest.approx(value, abs=1e-6)
 
 
-@given(st.one_of(BINARY, GENERAL))
+@given(st.one_of(BINARY, GENERAL, WIDE_STATES))
 def test_search_pruned_by_orbits_equals_enumeration(plain):
     model = plain.model()
     best, searches = enumerated(plain), [search.by_highs(model, symmetry_generators(model))]

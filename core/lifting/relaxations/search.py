@@ -68,7 +68,10 @@ def by_toulbar2(model: FactorGraph) -> Best | None:
             return None
         if found is None:
             return None
-        return Best(np.array(found[0]), math.fsum([model.constant, *tops, -network.GetDDualBound() / scale]))
+        if network.Option.limited:
+            raise SolverError("the search was cut short")
+    assignment, least_cost, _ = found
+    return Best(np.array(assignment), math.fsum([model.constant, *tops, -least_cost / scale]))
 
 
 def _interruptibly_solved(network: Any) -> Any:
@@ -83,7 +86,6 @@ def _interruptibly_solved(network: Any) -> Any:
         signal.signal(signal.SIGINT, handler)
     if network.Option.limited:
         signal.raise_signal(signal.SIGINT)
-        raise SolverError("the search was interrupted")
     return found
 
 

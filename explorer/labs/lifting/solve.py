@@ -15,7 +15,8 @@ from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import toggle
 from liftlab.explorer.views.layout import stage
-from liftlab.explorer.views.palette import GROUND, LIFTED
+from liftlab.explorer.views.palette import GROUND as GROUND
+from liftlab.explorer.views.palette import LIFTED as LIFTED
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
 
