@@ -22,7 +22,7 @@ def script() -> str:
         lines = [*_model(spec), *fields.VIEW.script(fields.view(shape), spec, shape)]
     body = "\n".join(lines)
     used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
-    return f"from liftlab.core import {', '.join(sorted(used & set(vars(core)["__all__"])))}\n\n{body}\n"
+    return f"from liftlab.core import {', '.join(sorted(used & set(dir(core))))}\n\n{body}\n"
 
 
 def _file(source: Source) -> str:
