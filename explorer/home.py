@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from liftlab.explorer.catalogue import LABS
-from liftlab.explorer.lessons import course
+from liftlab.explorer.lessons import menu
 
 INTRODUCTION = """<div class="ll-home"><h1>See how inference exploits structure</h1>
 <p>Symmetry shrinks a linear program, and a tree makes an integral easy. Watch both happen, step by step, on the
@@ -26,5 +26,5 @@ def show(pages: Mapping[str, StreamlitPage]) -> None:
             )
             if st.button(f"Open {lab.title}", icon=lab.icon, type="primary", width="stretch"):
                 st.switch_page(pages[lab.name])
-            course.buttons(lab, "home")
+            menu.show(lab, "home")
     st.html(PAPERS)

@@ -6,7 +6,6 @@ import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,9 +20,9 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from liftlab.core.limits import FILE_BYTES
 from liftlab.explorer.jobs import upkeep
+from liftlab.explorer.views.web import LIBRARIES, WEB
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-LIBRARIES = {"vis": ("pyvis", "lib/vis-9.1.2/vis-network.min.js"), "Plotly": ("plotly", "package_data/plotly.min.js")}
 
 _COLOURS = ("primaryColor", "backgroundColor", "secondaryBackgroundColor", "textColor")
 _THEMES = {"light": ("#0b6bb0", "#ffffff", "#f3f5f8", "#1c2330"), "dark": ("#3f9be0", "#12161d", "#1b212b", "#e6eaf0")}
@@ -42,22 +41,14 @@ SETTINGS: dict[str, object] = {
 }
 
 
-def _folder(package: str) -> Path:
-    """Where a package is installed, found without importing it."""
-    spec = find_spec(package)
-    assert spec and spec.origin
-    return Path(spec.origin).parent
-
-
 async def _library(file: Path, _: Request) -> FileResponse:
     return FileResponse(file, headers={"Cache-Control": "max-age=86400"})
 
 
 def _routes() -> list[BaseRoute]:
-    libraries = {name: _folder(package) / file for name, (package, file) in LIBRARIES.items()}
     return [
-        *(Route(f"/web/lib/{name}.js", partial(_library, file)) for name, file in libraries.items()),
-        Mount("/web", StaticFiles(directory=_folder("liftlab.assets") / "web")),
+        *(Route(f"/web/lib/{name}.js", partial(_library, file)) for name, file in LIBRARIES.items()),
+        Mount("/web", StaticFiles(directory=WEB)),
     ]
 
 
@@ -99,10 +90,12 @@ def _page() -> None:
 
 def serve(host: str, port: int | None, names: Sequence[str], open_browser: bool) -> None:
     """Serve until interrupted. `names` are the host names by which a proxy reaches a server on loopback."""
+    megabytes = -(-FILE_BYTES.value // 10**6)
     settings = SETTINGS | {
         "server.address": host,
         "server.allowedHosts": [*LOOPBACK, *names] if names or host in LOOPBACK else [],
-        "server.maxUploadSize": -(-FILE_BYTES.value // 10**6),
+        "server.maxUploadSize": megabytes,
+        "server.maxWidgetStateSize": megabytes,  # work comes back from the browser's storage as a widget's state
     }
     lifespan = partial(_lifespan, host, open_browser)
     app = st.App(_page, routes=_routes(), middleware=[Middleware(_same_origin_only)], lifespan=lifespan)

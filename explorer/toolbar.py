@@ -1,6 +1,6 @@
 """The buttons at the top of every page: undo, lessons, code, sharing and presenting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import streamlit as st
@@ -9,9 +9,10 @@ from streamlit.elements.lib.mutable_popover_container import PopoverContainer
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.explorer.catalogue import Lab
-from liftlab.explorer.lessons import course
+from liftlab.explorer.lessons import course, menu
 from liftlab.explorer.state import address, document, history, saved
 from liftlab.explorer.state.shell import PRESENTING
+from liftlab.explorer.views import export
 from liftlab.explorer.views.component import mount
 from liftlab.explorer.views.compute import is_outdated, refusals
 from liftlab.explorer.views.controls import download, upload
@@ -51,9 +52,9 @@ def _buttons(lab: Lab | None) -> PopoverContainer | None:
             st.button(
                 "Present", icon=":material/present_to_all:", type="tertiary", on_click=PRESENTING.set, args=[True]
             )
-    for menu, fill in ((lessons, _lessons), (share, _share)):
-        if menu.open:
-            with menu, refusals():
+    for popover, fill in ((lessons, _lessons), (share, _share)):
+        if popover.open:
+            with popover, refusals():
                 fill(lab)
     return python
 
@@ -73,8 +74,8 @@ def _menu(label: str, icon: str) -> PopoverContainer:
 
 def _lessons(lab: Lab | None) -> None:
     if lab:
-        course.buttons(lab, "menu")
-    upload("Open a lesson of your own (.toml)", "own-lesson", course.begin)
+        menu.show(lab, "menu")
+    menu.uploader()
 
 
 def _script(lab: Lab) -> None:
@@ -93,17 +94,38 @@ def _open(source: Source) -> None:
         work = saved.from_json(source.text)
     except InputError as error:
         raise source.error(error.cause) from None
-    document.current().values = dict(work.values)
     address.go_to(work.lab)
+    course.open_work(work.values)
 
 
 def _share(lab: Lab | None) -> None:
     if lab:
-        if link := address.lab_link(lab):
-            note("This link opens exactly what is on the screen.", "quiet")
-            mount("shell", "link", {"query": f"?s={link}"})
+        _link(lab)
+        lesson = course.open_lesson()
+        if lesson and lesson.home is lab:
+            _save("Save the lesson to a file", "lesson", saved.Saved(lab.name, document.current().on_screen()))
+            _export("Export the whole lesson as a page", lambda: export.start(lesson.title, course.pages(lesson)))
         else:
-            note("This work is too big for a link. Save it to a file, and send that.", "warning")
-        work = saved.Saved(lab.name, dict(document.current().values))
-        download("Save all work to a file", "work.liftlab.json", lambda: saved.to_json(work))
+            _save("Save all work to a file", "work", saved.Saved(lab.name, course.own_work()))
+        _export("Export this screen as a page", lambda: export.start(lab.title))
     upload("Open saved work", "saved-work", _open)
+
+
+def _link(lab: Lab) -> None:
+    if query := address.to_share(lab):
+        note("This link opens exactly what is on the screen.", "quiet")
+        mount("shell", "link", {"query": f"?{query}"})
+    else:
+        note("This work is too big for a link. Save it to a file, and send that.", "warning")
+
+
+def _save(label: str, stem: str, work: saved.Saved) -> None:
+    download(label, f"{stem}.liftlab.json", lambda: saved.to_json(work))
+
+
+def _export(label: str, start: Callable[[], None]) -> None:
+    def close_and_start() -> None:
+        close_menus()
+        start()
+
+    st.button(label, icon=":material/web:", help="One HTML file that works offline.", on_click=close_and_start)

@@ -1,6 +1,7 @@
 // What the whole page needs from the browser: a quiet address bar, shortcuts, and a link to copy.
 import { element } from "./dom.js";
 import { textOn } from "./palette.js";
+import "./shell_clicker.js";
 
 // Streamlit adds a history entry for each change of the address. Back should leave the page; Undo takes back a change.
 const pushState = history.pushState.bind(history);

@@ -1,6 +1,6 @@
-"""A lesson as data: its file format, the scene of each step, and the marking of predictions."""
+"""A lesson as data: its file format, the scene of each step, and its texts with their facts filled in."""
 
-import math
+import re
 import tomllib
 from collections.abc import Mapping
 from functools import cache, lru_cache
@@ -13,11 +13,34 @@ import msgspec
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.limits import LESSON_BYTES
-from liftlab.explorer.catalogue import LABS
+from liftlab.explorer.catalogue import LABS, Lab
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.document import Values
-from liftlab.explorer.state.upgrade import upgraded
-from liftlab.explorer.views.text import number
+from liftlab.explorer.state.fields import FIELDS
+from liftlab.explorer.state.upgrade import Stored, upgraded
+from liftlab.explorer.views.text import explained, number
+
+Target = bool | int | float | str
+"""What a goal compares its fact with: a value, or "$name" for another fact."""
+
+MATHEMATICS = re.compile(r"(\\\(.*?\\\)|\\\[.*?\\\])")
+
+
+class Goal(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    fact: str
+    equals: Target | None = None
+    at_least: Target | None = None
+    at_most: Target | None = None
+
+    @property
+    def facts(self) -> list[str]:
+        targets = (self.equals, self.at_least, self.at_most)
+        return [self.fact, *(name for target in targets if (name := fact_named_by(target)))]
+
+
+def fact_named_by(target: Target | None) -> str | None:
+    return target[1:] if isinstance(target, str) and target.startswith("$") else None
 
 
 class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -28,6 +51,9 @@ class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     answer: str = ""
     tolerance: float = 1e-6
     choices: list[str] = []
+    task: str = ""
+    goals: list[Goal] = []
+    may_change: list[str] = []
     then: dict[str, object] = {}
     explanation: str = ""
 
@@ -39,34 +65,56 @@ class Lesson(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     summary: str = ""
     format: Literal[1, 2] = 1
 
+    @property
+    def home(self) -> Lab:
+        return LABS[self.lab]
+
+    def by_name(self, table: Mapping[str, object], prefix: str = "") -> Stored:
+        """TOML reads `refinement.other.name = …` as nested tables. This gives each setting its whole name again."""
+        self.home.module("fields")
+        named: Stored = {}
+        for key, value in table.items():
+            name = prefix + key
+            if isinstance(value, dict) and ("." not in name or any(each.startswith(f"{name}.") for each in FIELDS)):
+                named |= self.by_name(value, f"{name}.")
+            else:
+                named[name] = value
+        return named
+
     def scene(self, position: int, answered: bool) -> Values:
         """The lab's settings at a step: all that the steps up to it have set."""
-        stored: dict[str, object] = {}
+        stored: Stored = {}
         for index, step in enumerate(self.steps[: position + 1]):
-            stored = {name: value for name, value in stored.items() if name not in step.reset} | _by_name(step.set)
+            stored = {name: value for name, value in stored.items() if name not in step.reset} | self.by_name(step.set)
             if answered or index < position:
-                stored |= _by_name(step.then)
-        return saved.parse_values(upgraded(stored, [LABS[self.lab]]) if self.format == 1 else stored)
+                stored |= self.by_name(step.then)
+        return saved.parse_values(upgraded(stored, [self.home]) if self.format == 1 else stored)
 
     def fact(self, name: str, scene: Values) -> object:
+        facts = self.home.facts
+        if name not in facts:
+            raise InputError(f"there is no fact named {name}; the facts are {', '.join(facts)}")
         with document.viewing(scene):
-            return LABS[self.lab].facts[name]()
+            return facts[name]()
 
-    def fill(self, text: str, scene: Values) -> str:
-        """The text as one paragraph, with each $fact computed."""
-        template = Template(" ".join(text.split()))
-        return template.safe_substitute({name: number(self.fact(name, scene)) for name in template.get_identifiers()})
+    def fill(self, text: str, scene: Values, *, as_tex: bool = False) -> str:
+        """The text on one line, with each $fact computed."""
+        template = Template(re.sub(r"\s+", " ", text))
+        facts = {name: number(self.fact(name, scene)) for name in template.get_identifiers()}
+        if as_tex:
+            facts = {name: value.replace(",", "{,}").replace("−", "-") for name, value in facts.items()}
+        return template.safe_substitute(facts)
 
-
-def _by_name(table: Mapping[str, object]) -> dict[str, object]:
-    """TOML reads `graph.name = …` as a table `graph` that holds `name`."""
-    named: dict[str, object] = {}
-    for key, value in table.items():
-        if "." not in key and isinstance(value, dict):
-            named |= {f"{key}.{name}": inner for name, inner in value.items()}
-        else:
-            named[key] = value
-    return named
+    def typeset(self, text: str, scene: Values) -> list[dict[str, object]]:
+        """The text for the browser: escaped words with their glossary terms, and TeX. Format 1 has only words."""
+        text = " ".join(text.split())
+        parts: list[dict[str, object]] = []
+        for place, part in enumerate(MATHEMATICS.split(text) if self.format > 1 else [text]):
+            if place % 2:
+                parts.append({"tex": self.fill(part[2:-2], scene, as_tex=True), "display": part.startswith("\\[")})
+            elif part:
+                parts.append({"html": explained(self.fill(part, scene))})
+        return parts
 
 
 def _parse(source: Source) -> Lesson:
@@ -80,26 +128,6 @@ def _parse(source: Source) -> Lesson:
     return lesson
 
 
-def check(lesson: Lesson) -> None:
-    """Refuse a lesson that names an unknown setting or fact, or gives a setting a value that does not fit."""
-    lab = LABS[lesson.lab]
-    for position, step in enumerate(lesson.steps, 1):
-        try:
-            if bool(step.question) != bool(step.answer):
-                raise InputError("a question and an answer go together")
-            quoted = Template(f"{step.text} {step.question} {step.explanation}").get_identifiers()
-            if unknown := {*quoted, step.answer} - {"", *lab.facts}:
-                raise InputError(f"there is no fact named {min(unknown)}; the facts are {', '.join(lab.facts)}")
-            for name in step.reset:
-                saved.field_named(name)
-            for answered, settings in ((False, _by_name(step.set)), (True, _by_name(step.then))):
-                lesson.scene(position - 1, answered)
-                if foreign := [name for name in settings if not lab.owns(name)]:
-                    raise InputError(f"{foreign[0]} is not a setting of the {lab.title} lab")
-        except InputError as error:
-            raise InputError(f"step {position}: {error}") from None
-
-
 @cache
 def built_in() -> dict[str, Lesson]:
     """The lessons of assets/lessons in order, by name. The number that orders the files is no part of the name."""
@@ -110,27 +138,8 @@ def built_in() -> dict[str, Lesson]:
 
 @lru_cache(maxsize=16)
 def load(which: str | Source) -> Lesson:
-    if isinstance(which, str):
-        if which not in built_in():
-            raise InputError(f"there is no lesson named {which}")
-        return built_in()[which]
-    lesson = _parse(which)
-    try:
-        check(lesson)
-    except InputError as error:
-        raise which.error(error.cause) from None
-    return lesson
-
-
-def is_right(prediction: str, truth: object, tolerance: float) -> bool:
-    """Numbers may be typed as 0.5, 1/2 or 50%; anything else must match in all but letter case."""
-    if isinstance(truth, bool) or not isinstance(truth, int | float):
-        return prediction.strip().casefold() == number(truth).casefold()
-    typed = prediction.replace("−", "-").replace(" ", "")
-    typed = typed.replace(",", "" if isinstance(truth, int) or "." in typed else ".")
-    above, _, below = typed.removesuffix("%").partition("/")
-    try:
-        value = float(above) / float(below or 1) / (100 if typed.endswith("%") else 1)
-    except (ValueError, ZeroDivisionError):
-        return False
-    return math.isclose(value, truth, rel_tol=0, abs_tol=tolerance)
+    if isinstance(which, Source):
+        return _parse(which)
+    if which not in built_in():
+        raise InputError(f"there is no lesson named {which}")
+    return built_in()[which]

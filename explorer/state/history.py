@@ -68,6 +68,10 @@ class History:
         yield
         self.accept()
 
+    def forget_lesson(self) -> None:
+        self.trails.pop(LESSON_TRAIL, None)
+        self.in_lesson = False  # until the next run has looked
+
     def undo(self, lab: Lab) -> None:
         self._move(self.trail(lab).past, self.trail(lab).future)
 

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from liftlab.core.errors import InputError
+from liftlab.core.limits import FILE_BYTES
 from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.state.document import Values
 from liftlab.explorer.state.fields import FIELDS, Field
@@ -83,16 +84,33 @@ def to_link(saved: Saved) -> str | None:
     text = to_json(saved)
     if len(text) > LINK_BYTES:
         return None
-    link = base64.urlsafe_b64encode(zlib.compress(text, 9)).decode().rstrip("=")
+    link = _deflated(text, level=9)
     return link if len(link) <= LINK_CHARACTERS else None
 
 
 def from_link(link: str) -> Saved:
+    return from_json(_inflated(link, LINK_BYTES))
+
+
+def to_record(saved: Saved) -> str:
+    """A link of any length, for the browser's storage."""
+    return _deflated(to_json(saved), level=1)
+
+
+def from_record(record: str) -> Saved:
+    return from_json(_inflated(record, 2 * FILE_BYTES.value))  # JSON takes two characters for a line's end
+
+
+def _deflated(text: bytes, level: int) -> str:
+    return base64.urlsafe_b64encode(zlib.compress(text, level)).decode().rstrip("=")
+
+
+def _inflated(link: str, most_bytes: int) -> bytes:
     inflater = zlib.decompressobj()
     try:
-        text = inflater.decompress(base64.urlsafe_b64decode(link + "=="), LINK_BYTES + 1)
+        text = inflater.decompress(base64.urlsafe_b64decode(link + "=="), most_bytes + 1)
     except (ValueError, zlib.error):
         raise InputError("it is damaged") from None
     if not inflater.eof:
         raise InputError("it is damaged or was cut short")
-    return from_json(text)
+    return text

@@ -5,6 +5,8 @@ import re
 import shutil
 import signal
 import subprocess
+import sys
+import threading
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -46,13 +48,21 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
+def _relay(descriptor):
+    """Pass on what the server prints, such as a page's traceback, so that a failing test shows it."""
+    with open(descriptor, errors="replace") as lines:
+        for line in lines:
+            sys.stderr.write(line)
+
+
 @contextmanager
-def serving(*options, command=COMMAND, **popen):
-    """Run the app on a free port. Gives the process, whose `address` is its URL."""
-    arguments = [*command, "--no-browser", "--port", "0", *options]
+def serving(*options, command=COMMAND, port=0, **popen):
+    """Run the app on a free port, unless one is given. Gives the process, whose `address` is its URL."""
+    arguments = [*command, "--no-browser", "--port", str(port), *options]
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True, **popen) as process:
         try:
             process.address = re.search(r"http://\S+", process.stdout.readline())[0]
+            threading.Thread(target=_relay, args=(os.dup(process.stdout.fileno()),), daemon=True).start()
             yield process
         finally:
             process.send_signal(signal.SIGINT)
@@ -112,6 +122,12 @@ class Visitor:
 
     def text(self):
         return self.page.locator("body").inner_text()
+
+    def go(self, lab):
+        """Turn to a lab by its link at the top."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=lab).click()
+        self.page.wait_for_url(f"**/{lab.lower()}*")
+        return self.settle()
 
     def state(self):
         """The values that the address bar holds."""

@@ -3,9 +3,12 @@
 import itertools
 import json
 import random
+from urllib.parse import urlsplit
 
 import numpy as np
 import pytest
+
+from tests.browser.driver import serving
 
 PAIRS = {"refinement.k": 2}
 
@@ -34,6 +37,24 @@ def test_undo_and_redo(visitor):
     assert visitor.press("Control+z").state() == {"refinement.k": 2}
     assert visitor.press("Control+z").state() == {}
     assert visitor.press("Control+y").tile("Classes of nodes") == "3"
+
+
+def test_undo_takes_back_only_work_in_the_lab_on_the_screen(visitor):
+    visitor.open("refinement").click("2-WL").go("Integration").fill("Problem", "0 <= x <= 1").go("Refinement")
+    assert visitor.press("Control+z").press("Control+z").state() == {"integration.text": "0 <= x <= 1"}
+    assert visitor.go("Integration").press("Control+z").state() == {}
+    assert visitor.go("Refinement").press("Control+y").state() == PAIRS
+
+
+def test_typing_a_graph_can_be_undone(visitor):
+    visitor.open("refinement", {"graph.name": "own"}).fill("Graph text", "a b").fill("Graph text", "a b\nb c")
+    assert visitor.press("Control+z").inspect("refinement")["names"] == ["a", "b"]
+    assert visitor.press("Control+z").state() == {"graph.name": "own"}
+
+
+def test_presenting_puts_the_editing_tool_away(visitor):
+    visitor.open("refinement").click("Delete").click("Present").click_node("refinement", "3")
+    assert "graph.edits" not in visitor.state()
 
 
 def test_the_presenter_view_hides_the_controls_and_enlarges_the_rest(visitor):
@@ -69,6 +90,16 @@ def test_a_reload_keeps_the_step_the_selection_and_dragged_nodes(visitor):
     after = visitor.visit(visitor.page.url).inspect("refinement")
     assert (after["classes"], after["lit"]) == (before["classes"], before["lit"])
     assert np.allclose(after["points"], before["points"], atol=1)
+
+
+def test_big_work_outlives_the_server(new_visitor):
+    with serving() as first:
+        visitor = new_visitor(first.address).open("refinement").click("Upload a graph")
+        visitor.upload("Graph file", "big.edges", big_graph()).go("Integration")
+    with serving(port=urlsplit(first.address).port):
+        address = visitor.page.url
+        assert visitor.visit(address).go("Refinement").tile("Classes of nodes") == "200"
+        assert "only in the browser where it was made" in new_visitor().visit(address).errors()[0]
 
 
 def test_big_work_outlives_a_reload_and_travels_as_a_file(visitor, new_visitor):

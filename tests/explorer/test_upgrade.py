@@ -7,6 +7,7 @@ import pytest
 from liftlab.core.files import Source
 from liftlab.explorer.catalogue import LABS
 from liftlab.explorer.labs.refinement import upgrades
+from liftlab.explorer.lessons.checks import check
 from liftlab.explorer.lessons.lesson import load
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.state.upgrade import OldDefault, Replaced, Rewritten, changes
@@ -108,7 +109,9 @@ def test_a_table_upgrades_work_and_work_set_aside(changed_lab):
 
 def test_a_table_upgrades_a_lesson_that_names_no_format(changed_lab):
     text = 'title = "T"\nlab = "refinement"\n[[steps]]\ntext = ""\nset.refinement.from_one = 5\n'
-    assert own(load(Source("old.toml", text)).scene(0, False)) == changed_lab
+    lesson = load(Source("old.toml", text))
+    check(lesson)
+    assert own(lesson.scene(0, False)) == changed_lab
 
 
 def test_a_table_leaves_alone_new_work_and_labs_that_were_not_used(changed_lab):
