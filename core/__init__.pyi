@@ -45,6 +45,7 @@ from .models.builders import SmokersWeights as SmokersWeights
 from .models.builders import ising as ising
 from .models.builders import smokers as smokers
 from .models.model import FactorGraph as FactorGraph
+from .models.potentials import factor_graph as factor_graph
 from .progress import listening as listening
 from .symmetry.api import compare as compare
 from .symmetry.api import orbits as orbits
