@@ -7,6 +7,7 @@ from flint import fmpq, fmpq_poly
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.integration.exact.piecewise import Piecewise
+from liftlab.core.integration.exact.tails import tails
 from liftlab.core.integration.formula.rationals import ONE, from_float, to_float
 from liftlab.core.integration.marginals import LEVELS, Marginal
 
@@ -15,9 +16,9 @@ POINTS = 240
 
 def exact_marginal(function: Piecewise, total: fmpq, is_boolean: bool) -> Marginal:
     low, high = function.breaks[0], function.breaks[-1]
-    tail = function.tail(0)
+    tail = tails(function, [0])[0]
     levels = (low + (high - low) * fmpq(index, len(LEVELS) - 1) for index in range(len(LEVELS)))
-    below = np.array([1 - to_float(tail.polynomials[bisect_left(tail.breaks, at)](at) / total) for at in levels])
+    below = np.array([1 - to_float(tail(at) / total) for at in levels])
     return Marginal.of_boolean(below[len(below) // 2]) if is_boolean else Marginal(*trace(function, total), below)
 
 

@@ -1,176 +1,54 @@
-"""Piecewise polynomials in several variables, as sums of guarded polynomials.
+"""Piecewise polynomials in several variables, as sums of guarded polynomials."""
 
-The variables are numbered in the order of their elimination. A *step* says that one variable lies above a linear
-function of later ones, and a *guard* is a conjunction of steps on different variables. Any Boolean combination of atoms
-is a signed sum of guards, since not s = 1 - s, and of two steps on one variable only the higher matters. So there is
-no linear program to solve: equal guards merge, and what cancels disappears. A function has about one term for each
-corner of its pieces, however many truth assignments lie behind them.
-"""
-
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from math import comb
+import math
+from collections.abc import Mapping, Sequence
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.guards import Guard, Guards, Signed, Step
 from liftlab.core.integration.formula.expressions import Expr
-from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
+from liftlab.core.integration.formula.linear import Form, interpret
 from liftlab.core.integration.formula.model import Range
-from liftlab.core.integration.formula.rationals import ONE, ZERO
+from liftlab.core.integration.formula.rationals import ONE
 
-Slopes = dict[int, fmpq]
-
-
-@dataclass(eq=False, slots=True)
-class Step:
-    """x[lead] > offset + the sum of slope · x[later]. Inside the box, the right side runs from `low` to `high`."""
-
-    lead: int
-    slopes: Slopes
-    offset: fmpq
-    low: fmpq
-    high: fmpq
+LARGE = 2_000
+"""An operation of more work has its result's size foreseen."""
+MEASURE_EVERY = 200_000
 
 
-Guard = tuple[Step, ...]
-Signed = Sequence[tuple[Guard, int]]
-"""A sum of guards with whole coefficients."""
-
-ALWAYS: Signed = (((), 1),)
-
-
-def _collect(terms: Iterable[tuple[Guard, int]]) -> Signed:
-    total: dict[Guard, int] = {}
-    for guard, count in terms:
-        total[guard] = total.get(guard, 0) + count
-    return [item for item in total.items() if item[1]]
-
-
-class Space:
-    """The algebra of guards inside a box. Variables that never meet may share a `slot` of the polynomial ring."""
+class Space(Guards):
+    """Guards with a ring of polynomials. Variables that never meet may share a `slot` of the ring."""
 
     def __init__(self, box: Mapping[str, Range], slots: Sequence[int], budget: Budget) -> None:
-        self.index = {name: index for index, name in enumerate(box)}
-        self.ranges, self.slots, self.budget = list(box.values()), slots, budget
+        super().__init__(box, budget)
+        self.slots = slots
         self.ring = fmpq_mpoly_ctx.get(("x", max(slots, default=0) + 1), "lex")
         self.generators = self.ring.gens()
-        self._steps: dict[object, Step] = {}
-        self._orders: dict[tuple[Step, Step], Signed] = {}
-        self._sides: dict[tuple[Step, Step], tuple[bool, bool] | None] = {}
-        self._meets: dict[tuple[Guard, Guard], Signed] = {}
+        self.zero, self.one = Guarded(self, {}), Guarded(self, {(): self.ring.constant(1)})
+        self._next_measure = budget.spent + MEASURE_EVERY
 
     def function(self, lowered: Expr) -> "Guarded":
-        def polynomial(value: fmpq_mpoly) -> Guarded:
-            return Guarded(self, {(): value} if value else {})
+        return interpret(lowered, self.number, self.real, self.indicator, spend=self.budget.spend)
 
-        def positive(form: Form) -> Guarded:
-            slopes = {self.index[name]: value for name, value in form.items() if name != CONSTANT}
-            signed = self.positive(slopes, form.get(CONSTANT, ZERO))
-            return Guarded(self, {guard: self.ring.constant(count) for guard, count in signed})
+    def number(self, value: fmpq) -> "Guarded":
+        return Guarded(self, {(): self.ring.constant(value)}) if value else self.zero
 
-        return interpret(
-            lowered,
-            lambda value: polynomial(self.ring.constant(value)),
-            lambda name: polynomial(self.generators[self.slots[self.index[name]]]),
-            positive,
-        )
+    def real(self, name: str) -> "Guarded":
+        return Guarded(self, {(): self.generators[self.slots[self.index[name]]]})
 
-    def positive(self, slopes: Slopes, offset: fmpq) -> Signed:
-        """Where a linear function is positive."""
-        if not slopes:
-            return ALWAYS if offset > ZERO else ()
-        lead = min(slopes)
-        scale = -slopes[lead]
-        slopes, offset = {at: slopes[at] / scale for at in sorted(slopes) if at != lead}, offset / scale
-        low, high = self._span(slopes, offset)
-        rising = scale < ZERO
-        if high <= self.ranges[lead][0]:
-            return ALWAYS if rising else ()
-        if low >= self.ranges[lead][1]:
-            return () if rising else ALWAYS
-        key = (lead, offset.p, offset.q, *[(at, slope.p, slope.q) for at, slope in slopes.items()])
-        step = self._steps.setdefault(key, Step(lead, slopes, offset, low, high))
-        return (((step,), 1),) if rising else (((), 1), ((step,), -1))
+    def indicator(self, form: Form) -> "Guarded":
+        return Guarded(self, {guard: self.ring.constant(count) for guard, count in self.atom(form)})
 
-    def _span(self, slopes: Slopes, offset: fmpq) -> Range:
-        low = high = offset
-        for at, slope in slopes.items():
-            least, most = self.ranges[at] if slope > ZERO else self.ranges[at][::-1]
-            low, high = low + slope * least, high + slope * most
-        return low, high
+    def step(self, step: Step) -> "Guarded":
+        return Guarded(self, {(step,): self.ring.constant(1)})
 
-    def meet(self, first: Guard, second: Guard) -> Signed:
-        """The conjunction of two guards."""
-        if not first or not second or first == second:
-            return ((first or second, 1),)
-        if (known := self._meets.get((first, second))) is not None:
-            return known
-        a, b = first[0], second[0]
-        if a.lead < b.lead:
-            result = self._under(a, self.meet(first[1:], second))
-        elif b.lead < a.lead:
-            result = self._under(b, self.meet(first, second[1:]))
-        elif a is b:
-            result = self._under(a, self.meet(first[1:], second[1:]))
-        else:
-            rest = self.meet(first[1:], second[1:])
-            higher = self.within(rest, self._higher(a, b))
-            lower = _collect([*rest, *[(guard, -count) for guard, count in higher]])
-            result = _collect([*self._under(a, higher), *self._under(b, lower)])
-        self.budget.spend(5 + 2 * len(result))
-        if len(self._meets) > 500_000:
-            self._meets.clear()
-        self._meets[first, second] = result
-        return result
-
-    def within(self, first: Signed, second: Signed) -> Signed:
-        if first is ALWAYS or second is ALWAYS:
-            return second if first is ALWAYS else first
-        return _collect([(guard, i * j * k) for a, i in first for b, j in second for guard, k in self.meet(a, b)])
-
-    def _higher(self, a: Step, b: Step) -> Signed:
-        """Where a's bound lies above b's."""
-        if (known := self._orders.get((a, b))) is None:
-            gaps = {at: a.slopes.get(at, ZERO) - b.slopes.get(at, ZERO) for at in a.slopes.keys() | b.slopes.keys()}
-            known = self._orders[a, b] = self.positive(
-                {at: gap for at, gap in gaps.items() if gap}, a.offset - b.offset
-            )
-        return known
-
-    def _under(self, step: Step, tails: Signed) -> Signed:
-        """The step in front of guards on later variables."""
-        if not step.slopes:
-            return [((step, *tail), count) for tail, count in tails]
-        return _collect([(guard, i * j) for tail, i in tails for guard, j in self._simplified(step, tail)])
-
-    def _simplified(self, step: Step, tail: Guard) -> Signed:
-        """A corner that lies outside the box is written with fewer steps, which makes equal functions look equal."""
-        for position, wall in enumerate(tail):
-            if wall.slopes or wall.lead not in step.slopes or not (side := self._side(step, wall)):
-                continue
-            holds, beyond = side
-            if beyond:
-                return ((tail, 1),) if holds else ()
-            rest = tail[:position] + tail[position + 1 :]
-            return [*self._simplified(step, rest), *([(tail, 1), (rest, -1)] if holds else [])]
-        return (((step, *tail), 1),)
-
-    def _side(self, step: Step, wall: Step) -> tuple[bool, bool] | None:
-        """If the step's boundary misses the wall: the step's truth there, and whether it stays so beyond or before."""
-        if (step, wall) not in self._sides:
-            slope = step.slopes[wall.lead]
-            others = {at: value for at, value in step.slopes.items() if at != wall.lead}
-            low, high = self._span(others, step.offset + slope * wall.offset)
-            holds = high <= self.ranges[step.lead][0]
-            misses = holds or low >= self.ranges[step.lead][1]
-            self._sides[step, wall] = (holds, holds == (slope < ZERO)) if misses else None
-        return self._sides[step, wall]
-
-    def overshoot(self, step: Step, level: fmpq, direction: fmpq) -> Signed:
-        """Where the step's bound lies above the level (direction 1) or below it (-1)."""
-        slopes = {at: direction * slope for at, slope in step.slopes.items()}
-        return self.positive(slopes, direction * (step.offset - level))
+    def hold(self, growing: "Guarded") -> None:
+        """Count a function's pieces, and now and then its bytes."""
+        self.budget.hold(len(growing.terms))
+        if self.budget.spent > self._next_measure:
+            self._next_measure = self.budget.spent + MEASURE_EVERY + 40 * len(growing.terms)
+            check_size(growing.size)
 
 
 class Guarded:
@@ -180,6 +58,11 @@ class Guarded:
 
     def __init__(self, space: Space, terms: dict[Guard, fmpq_mpoly]) -> None:
         self.space, self.terms = space, terms
+
+    @property
+    def size(self) -> float:
+        """About its bytes."""
+        return sum(_bytes(len(value), _bits(value), self.space) for value in self.terms.values())
 
     def _add(self, where: Signed, value: fmpq_mpoly) -> None:
         terms = self.terms
@@ -196,6 +79,7 @@ class Guarded:
                 del terms[guard]
 
     def __add__(self, other: "Guarded", sign: int = 1) -> "Guarded":
+        self.space.budget.spend(2 + len(self.terms) / 50 + sum(1 + len(value) / 20 for value in other.terms.values()))
         result = Guarded(self.space, dict(self.terms))
         for guard, value in other.terms.items():
             result._add(((guard, sign),), value)
@@ -206,14 +90,25 @@ class Guarded:
 
     def __mul__(self, other: "Guarded") -> "Guarded":
         space = self.space
+        if self is space.one or other is space.one:
+            return other if self is space.one else self
         result = Guarded(space, {})
-        monomials = sum(map(len, other.terms.values()))
+        others = [(guard, value, len(value), _words(value)) for guard, value in other.terms.items()]
         for first, a in self.terms.items():
-            space.budget.spend(4 * len(other.terms) + len(a) * monomials * _words(a) / 10)
-            for second, b in other.terms.items():
+            length, words, work = len(a), _words(a), 3.0 + len(others)
+            for second, b, other_length, other_words in others:
                 if where := space.meet(first, second):
+                    cost = length * other_length * (words + other_words) / 60
+                    if cost > LARGE:
+                        _foresee_product(a, b, cost, space)
                     result._add(where, a * b)
-            space.budget.hold(len(result.terms))
+                    work += 2 + cost + len(where) * (1 + (length + other_length) * words / 20)
+                    if work > LARGE:
+                        space.budget.spend(work)
+                        space.hold(result)
+                        work = 0
+            space.budget.spend(work)
+            space.hold(result)
         return result
 
     def integrate(self, variable: int) -> "Guarded":
@@ -221,10 +116,14 @@ class Guarded:
         space = self.space
         slot, (low, high) = space.slots[variable], space.ranges[variable]
         result = Guarded(space, {})
+        ends = [low, high, *(guard[0].offset for guard in self.terms if guard and guard[0].lead == variable)]
+        end_bits = max(end.height_bits() for end in ends)
         bounds: dict[Step, tuple[list[fmpq_mpoly], Signed, Signed]] = {}
         for guard, value in self.terms.items():
-            space.budget.spend(20 + 2 * len(value) * _words(value))
+            space.budget.spend(12 + len(value) * _words(value))
             primitive = value.integral(slot)
+            if len(value) * end_bits > 100 * LARGE:
+                check_size(_bytes(len(value), _bits(value) + end_bits * int(primitive.degrees()[slot]), space))
             top = primitive.subs({slot: high})
             if not guard or guard[0].lead != variable:
                 result._add_nonzero(((guard, 1),), top - primitive.subs({slot: low}))
@@ -239,12 +138,12 @@ class Guarded:
                 arguments[slot] = sum(parts, space.ring.constant(step.offset))
                 bounds[step] = arguments, space.overshoot(step, high, -ONE), space.overshoot(step, low, -ONE)
             arguments, below_top, below_bottom = bounds[step]
-            space.budget.spend(comb(primitive.degrees()[slot] + len(step.slopes), len(step.slopes)) * len(value) / 4)
+            _pay_for_substitution(primitive, slot, step, space)
             start = primitive.compose(*arguments)
             result._add_nonzero(space.within(((tail, 1),), below_top), top - start)
             if below_bottom:
                 result._add_nonzero(space.within(((tail, 1),), below_bottom), start - primitive.subs({slot: low}))
-            space.budget.hold(len(result.terms))
+            space.hold(result)
         return result
 
     def _add_nonzero(self, where: Signed, value: fmpq_mpoly) -> None:
@@ -252,6 +151,47 @@ class Guarded:
             self._add(where, value)
 
 
+def _bits(value: fmpq_mpoly) -> int:
+    """The size of a large coefficient, from both ends and the middle."""
+    last = len(value) - 1
+    return int(max(value.coefficient(index).height_bits() for index in {0, last // 2, last}))
+
+
 def _words(value: fmpq_mpoly) -> float:
     """A guess at how much dearer than machine words the coefficients are."""
-    return float(1 + (value.leading_coefficient().height_bits() / 400) ** 1.4)
+    bits = value.leading_coefficient().height_bits() if len(value) == 1 else _bits(value)
+    return float(1 + (bits / 400) ** 1.4)
+
+
+def _bytes(length: float, bits: float, space: Space) -> float:
+    return 200 + length * (40 + len(space.generators) + bits / 8)
+
+
+def _most_monomials(degrees: Sequence[int], total: int) -> int:
+    """How many monomials there are with these degrees in each variable, and in all."""
+    used = sum(degree > 0 for degree in degrees)
+    return min(math.prod(int(degree) + 1 for degree in degrees), math.comb(int(total) + used, used))
+
+
+def _foresee_product(a: fmpq_mpoly, b: fmpq_mpoly, work: float, space: Space) -> None:
+    degrees = [i + j for i, j in zip(a.degrees(), b.degrees(), strict=True)]
+    length = min(len(a) * len(b), _most_monomials(degrees, a.total_degree() + b.total_degree()))
+    bits = sum(max(coefficient.height_bits() for coefficient in value.coeffs()) for value in (a, b))
+    space.budget.foresee(work, _bytes(length, bits, space))
+
+
+def _pay_for_substitution(value: fmpq_mpoly, slot: int, step: Step, space: Space) -> None:
+    """Putting a line of k variables in the place of x turns x^d into C(d + k, k) monomials."""
+    degrees = list(value.degrees())
+    degree, terms = int(degrees[slot]), len(step.slopes) - (not step.offset)
+    made = min(len(value) * math.comb(degree + terms, terms), 10**30)
+    line_bits = sum(number.height_bits() for number in (step.offset, *step.slopes.values()))
+    words = _words(value) + (degree * line_bits / 400) ** 1.4
+    if made * words > LARGE:
+        for at in step.slopes:
+            degrees[space.slots[at]] += degree
+        degrees[slot] = 0
+        length = min(made, _most_monomials(degrees, value.total_degree()))
+        made = min(made, length * (degree + 1) * (terms + 1))
+        space.budget.foresee(0, _bytes(length, _bits(value) + degree * line_bits, space))
+    space.budget.spend(10 + (len(value) + made / 8) * words)

@@ -1,14 +1,13 @@
 """Piecewise polynomials in one variable, with rational breakpoints and coefficients."""
 
 import operator
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from flint import fmpq, fmpq_poly, fmpz
 
-from liftlab.core.integration.exact.budget import Budget
+from liftlab.core.integration.exact.budget import Budget, check_size
 from liftlab.core.integration.formula.expressions import Expr
 from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
 from liftlab.core.integration.formula.model import Range
@@ -24,20 +23,38 @@ class Piecewise:
     breaks: list[fmpq]
     polynomials: list[fmpq_poly]
     budget: Budget
+    length: int = 1
+    bits: int = 1
+    """The most coefficients of a piece, and the size of the largest with its denominator."""
 
     @classmethod
-    def joined(cls, start: fmpq, pieces: Iterable[tuple[fmpq, fmpq_poly]], budget: Budget) -> "Piecewise":
-        """From each piece's end and polynomial. Equal neighbours merge."""
+    def joined(
+        cls, start: fmpq, pieces: Iterable[tuple[fmpq, fmpq_poly]], budget: Budget, most_bits: int = 0
+    ) -> "Piecewise":
+        """From each piece's end and polynomial. Equal neighbours merge.
+
+        Measuring a polynomial copies it. So if `most_bits` bounds them all, only a sample is measured, for the cost.
+        """
         breaks, polynomials = [start], list[fmpq_poly]()
-        for end, polynomial in pieces:
-            budget.spend(_cost(polynomial))
+        longest = widest = bits = size = 0
+        for index, (end, polynomial) in enumerate(pieces):
+            length = polynomial.length()
+            if not most_bits or index % 8 == 1 or bits < 8:
+                bits = _bits(polynomial)
+                widest = max(widest, bits)
+                check_size(size)
+            longest = max(longest, length)
+            budget.spend(_cost(length, bits))
             if polynomials and polynomial == polynomials[-1]:
                 breaks[-1] = end
             else:
                 breaks.append(end)
                 polynomials.append(polynomial)
+                size += length * (8 + bits // 8)
         budget.hold(len(polynomials))
-        return cls(breaks, polynomials, budget)
+        if most_bits > 8 * widest:  # too loose to pass on
+            most_bits = max(map(_bits, polynomials))
+        return cls(breaks, polynomials, budget, longest, most_bits or widest)
 
     @classmethod
     def from_jumps(cls, span: Range, jumps: Iterable[tuple[fmpq, fmpq_poly]], budget: Budget) -> "Piecewise":
@@ -59,7 +76,7 @@ class Piecewise:
         low, high = span
 
         def whole(polynomial: fmpq_poly) -> Piecewise:
-            return cls([low, high], [polynomial], budget)
+            return cls([low, high], [polynomial], budget, polynomial.length(), _bits(polynomial))
 
         def positive(form: Form) -> Piecewise:
             (slope,) = (value for name, value in form.items() if name != CONSTANT)
@@ -77,6 +94,21 @@ class Piecewise:
     def count(self) -> int:
         return sum(map(bool, self.polynomials))
 
+    @property
+    def size(self) -> float:
+        """At most about this many bytes."""
+        return len(self.polynomials) * self.length * (8 + self.bits / 8)
+
+    def foresee(self, point_bits: int = 0, bits: int = 0, degree: int = 0, times: "Piecewise | None" = None) -> int:
+        """The most bits that a coefficient will have. Refuses in time if one piece would grow too large.
+
+        It is to gain this many degrees and bits, have a point or a line put in, and be multiplied by another function.
+        """
+        length = self.length + degree + (times.length if times else 0)
+        bits += self.bits + (self.length + degree) * (point_bits + 2) + (times.bits if times else 0)
+        self.budget.foresee(length * bits / 400, length * bits / 2)
+        return bits
+
     def _with(self, other: "Piecewise", combine: Callable[[fmpq_poly, fmpq_poly], fmpq_poly]) -> "Piecewise":
         def pieces() -> Iterator[tuple[fmpq, fmpq_poly]]:
             i = j = 0
@@ -91,7 +123,8 @@ class Piecewise:
                     j, mine = j + 1, theirs
                 yield mine, polynomial
 
-        return self.joined(self.breaks[0], pieces(), self.budget)
+        most_bits = 0 if combine is operator.mul else self.bits + other.bits
+        return self.joined(self.breaks[0], pieces(), self.budget, most_bits)
 
     def __add__(self, other: "Piecewise") -> "Piecewise":
         return self._with(other, operator.add)
@@ -102,22 +135,32 @@ class Piecewise:
     def __mul__(self, other: "Piecewise") -> "Piecewise":
         if self.polynomials == [UNIT] or other.polynomials == [UNIT]:
             return other if self.polynomials == [UNIT] else self
+        self.foresee(times=other)
         return self._with(other, operator.mul)
 
     def primitive_part(self) -> tuple[fmpq, "Piecewise"]:
         """A positive number, and a function with coprime whole coefficients, whose product this is."""
-        common, content = fmpz(1), fmpz(0)
-        for polynomial in self.polynomials:
-            common = common.lcm(polynomial.denom())
-        whole = [polynomial.numer() * (common // polynomial.denom()) for polynomial in self.polynomials]
-        for polynomial in whole:
-            for coefficient in polynomial.coeffs() if content != 1 else ():
+        common = pairwise_reduce(fmpz.lcm, list({polynomial.denom() for polynomial in self.polynomials}))
+        self.budget.foresee(0, sum(polynomial.length() for polynomial in self.polynomials) * common.bit_length() / 8)
+        whole, content = [polynomial.numer() for polynomial in self.polynomials], fmpz(0)
+        for numerator in whole:
+            for coefficient in numerator.coeffs() if content != 1 else ():
                 content = content.gcd(coefficient)
         content = content or fmpz(1)
-        return fmpq(content, common), Piecewise(self.breaks, [fmpq_poly(p / content) for p in whole], self.budget)
+        widest = 1
+        for index, polynomial in enumerate(self.polynomials):
+            numerator = whole[index] if content == 1 else whole[index] / content
+            if (rest := common // polynomial.denom()) != 1:
+                numerator *= rest
+            whole[index], bits = fmpq_poly(numerator), numerator.height_bits()
+            self.budget.spend(_cost(numerator.length(), bits))
+            widest = max(widest, bits)
+        return fmpq(content, common), Piecewise(self.breaks, whole, self.budget, self.length, widest)
 
     def _area(self, start: fmpq, end: fmpq, polynomial: fmpq_poly) -> fmpq:
-        self.budget.spend(3 * _cost(polynomial))
+        point_bits = start.height_bits() + end.height_bits()
+        self.foresee(point_bits)
+        self.budget.spend(2 * _cost(polynomial.length(), self.bits + polynomial.length() * point_bits))
         primitive = polynomial.integral()
         return primitive(end) - primitive(start)
 
@@ -125,47 +168,11 @@ class Piecewise:
     def integral(self) -> fmpq:
         return pairwise_reduce(operator.add, [self._area(*piece) for piece in self.pieces()] or [ZERO])
 
-    def tail(self, power: int) -> "Tail":
-        """The integral of x^power times the function, from any point to the end of the range."""
-        polynomials, beyond = [], ZERO
-        for index in reversed(range(len(self.polynomials))):
-            primitive = self.polynomials[index].left_shift(power).integral()
-            polynomials.append(beyond + primitive(self.breaks[index + 1]) - primitive)
-            beyond = polynomials[-1](self.breaks[index])
-            self.budget.spend(3 * _cost(polynomials[-1]))
-        return Tail(self.breaks, [fmpq_poly([beyond]), *reversed(polynomials), NOTHING])
+
+def _bits(polynomial: fmpq_poly) -> int:
+    return int(polynomial.numer().height_bits() + polynomial.denom().bit_length())
 
 
-@dataclass(frozen=True)
-class Tail:
-    """A continuous function on the whole line: `polynomials[i]` holds up to `breaks[i]`, and the last one after."""
-
-    breaks: list[fmpq]
-    polynomials: list[fmpq_poly]
-
-    def along(self, slope: fmpq, offset: fmpq, weight: Piecewise) -> Piecewise:
-        """y ↦ weight(y) · self(slope · y + offset)."""
-        line = fmpq_poly([offset, slope])
-
-        def pieces() -> Iterator[tuple[fmpq, fmpq_poly]]:
-            for start, end, factor in zip(weight.breaks, weight.breaks[1:], weight.polynomials, strict=False):
-                if not factor:
-                    yield end, factor
-                    continue
-                low, high = sorted((line(start), line(end)))
-                first = bisect_right(self.breaks, low)
-                last = max(first, bisect_left(self.breaks, high))
-                way = 1 if slope > ZERO else -1
-                ends = [(point - offset) / slope for point in self.breaks[first:last][::way]]
-                for stop, polynomial in zip([*ends, end], self.polynomials[first : last + 1][::way], strict=True):
-                    yield stop, factor * polynomial(line)
-
-        return Piecewise.joined(weight.breaks[0], pieces(), weight.budget)
-
-
-def _cost(polynomial: fmpq_poly) -> float:
+def _cost(length: int, bits: int) -> float:
     """About the microseconds that it takes to make a polynomial of this size."""
-    if not polynomial:
-        return 3
-    above, below = polynomial.numer().height_bits() / 4000, polynomial.denom().bit_length() / 1000
-    return float(3 + polynomial.length() * (0.3 + above * (1 + below)))
+    return float(4 + length * (0.3 + (bits / 3000) ** 1.25))

@@ -1,37 +1,136 @@
-"""The exact answers to one model, by message passing where it is a forest and by elimination elsewhere."""
+"""The exact answers to one model: part by part, by message passing on a tree and by elimination elsewhere."""
+
+import operator
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
 from flint import fmpq
 
 from liftlab.core.base.elimination import elimination_order
+from liftlab.core.errors import LimitError
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.elimination import Eliminator
 from liftlab.core.integration.exact.piecewise import Piecewise
+from liftlab.core.integration.exact.summands import straightened
+from liftlab.core.integration.exact.sums import with_running_sums
 from liftlab.core.integration.exact.tree import TreeSolver
-from liftlab.core.integration.formula.model import Model, Query
+from liftlab.core.integration.formula.expressions import Expr, bottom_up, names
+from liftlab.core.integration.formula.linear import NOT_POLYNOMIAL
+from liftlab.core.integration.formula.model import Factor, Model, Query
 from liftlab.core.integration.formula.primal_graph import find_loop
+from liftlab.core.integration.formula.rationals import ONE, ZERO, pairwise_reduce
+from liftlab.core.integration.formula.simplify import independent_parts, joined, without_implied
+from liftlab.core.integration.formula.splitting import multiplicands, summands
 
 
 class Exact:
+    """Raises `LimitError` past the budget or the memory, and for a weight with exp. A failed query does no harm."""
+
     def __init__(self, model: Model, budget: Budget | None = None) -> None:
+        if not model.is_polynomial:
+            raise LimitError(NOT_POLYNOMIAL)
         self.model, self.budget = model, budget or Budget()
-        self.solver = (Eliminator if find_loop(model.neighbours) else TreeSolver)(model, self.budget)
-        self.z: fmpq = self.solver.z
+        self._parts = [
+            _Part(part, self.budget) for part in independent_parts(without_implied(model, self.budget.spend))
+        ]
+        self._part_of = {name: part for part in self._parts for name in part.model.box}
+        self._place = {name: index for index, name in enumerate(model.box)}
+        self.z: fmpq = _product(self._parts)
 
     def probability(self, query: Query) -> fmpq:
         """A query that joins distant variables is a problem of its own: it or its negation, whichever is narrower."""
-        if self.solver.covers(query.whole.scope):
-            return self.solver.probability(query.whole)
-        holds, fails = self.model.times(query.holds), self.model.times(query.fails)
-        if _width(holds) <= _width(fails):
-            return Exact(holds, self.budget).z / self.z
-        return 1 - Exact(fails, self.budget).z / self.z
+        if part := self._covering(query.whole.scope):
+            return part.solver.expectation(query.whole)
+        touched = joined(part.model for part in self._touched(query.whole.scope))
+        if _width(touched.times(query.holds)) <= _width(touched.times(query.fails)):
+            return self._anew(query.whole.scope, query.holds)
+        return 1 - self._anew(query.whole.scope, query.fails)
+
+    def mean(self, factor: Factor) -> fmpq:
+        """The expectation of a term, summand by summand."""
+        if factor.lowered.has_exp:
+            raise LimitError(NOT_POLYNOMIAL)
+        total = ZERO
+        for term, times in summands(factor.lowered).items():
+            whole = self._factor(term)
+            if part := self._covering(whole.scope):
+                total += times * part.solver.expectation(whole)
+            else:
+                total += times * self._anew(whole.scope, [self._factor(each) for each in multiplicands(term)])
+        return total
 
     def marginal(self, name: str) -> tuple[Piecewise, fmpq]:
         """A function proportional to the variable's marginal, and its integral."""
-        if isinstance(self.solver, TreeSolver):
-            return self.solver.marginal(name)
-        return Eliminator(self.model, self.budget, last=name).last_marginal()
+        part = self._part_of[name]
+        if name in part.changed or isinstance(part.solver, Eliminator):
+            part = _Part(part.model, self.budget, last=name)
+        return part.solver.marginal(name) if isinstance(part.solver, TreeSolver) else part.solver.last_marginal()
+
+    def _factor(self, term: Expr) -> Factor:
+        return Factor("weight", term, term, tuple(sorted(names(term), key=self._place.__getitem__)))
+
+    def _touched(self, scope: Sequence[str]) -> list["_Part"]:
+        return list(dict.fromkeys(self._part_of[name] for name in scope))
+
+    def _covering(self, scope: Sequence[str]) -> "_Part | None":
+        """The part whose messages serve for a factor on these variables, if there is one."""
+        parts = self._touched(scope)
+        return (
+            parts[0]
+            if len(parts) == 1 and parts[0].changed.isdisjoint(scope) and parts[0].solver.covers(scope)
+            else None
+        )
+
+    def _anew(self, scope: Sequence[str], factors: Sequence[Factor]) -> fmpq:
+        """The expectation of a product, from a new integral over the parts that it touches."""
+        parts = self._touched(scope)
+        model = joined(part.model for part in parts).times(factors)
+        model = replace(model, box={name: model.box[name] for name in sorted(model.box, key=self._place.__getitem__)})
+        return Exact(model, self.budget).z / _product(parts)
+
+
+class _Part:
+    """A connected model, solved in the variables that suit it. Those that are `changed` have another meaning there."""
+
+    def __init__(self, model: Model, budget: Budget, last: str | None = None) -> None:
+        self.model, self.changed = model, set[str]()
+        if any(len(scope) > 2 for scope in model.by_scope):
+            model, terms = straightened(model, budget, last)
+            model, sums = with_running_sums(model, budget, last)
+            self.changed = terms | sums
+        self.solver: TreeSolver | Eliminator
+        if find_loop(model.neighbours):
+            self.solver = Eliminator(_in_reading_order(model), budget, last)
+        else:
+            self.solver = TreeSolver(model, budget, last)
+
+
+def _product(parts: Sequence[_Part]) -> fmpq:
+    return pairwise_reduce(operator.mul, [ONE, *(part.solver.z for part in parts)])
 
 
 def _width(model: Model) -> int:
-    return max(map(len, dict(elimination_order(model.neighbours)).values()), default=0)
+    return max((len(others) for _, others in elimination_order(model.neighbours)), default=0)
+
+
+def _in_reading_order(model: Model) -> Model:
+    """Where formulas join far more variables than their atoms do, the primal graph cannot tell a good order.
+
+    Its ties then go to the variables as the widest formulas mention them, which keeps the decision diagrams small. A
+    variable that shares atoms with many others comes last.
+    """
+    scopes: dict[tuple[str, ...], None] = {}
+    done: dict[Expr, None] = {}
+
+    def visit(node: Expr, _: list[None]) -> None:
+        if node.op == "atom":
+            scopes[tuple(sorted(names(node)))] = None
+
+    for factor in sorted(model.factors, key=lambda factor: -len(factor.scope)):
+        bottom_up(factor.lowered, visit, done)
+    shared = Counter(name for scope in scopes for name in scope for _ in scope[1:])
+    if 2 * shared.total() > sum(map(len, model.neighbours.values())):
+        return model
+    mentioned = dict.fromkeys([*(name for scope in scopes for name in scope), *model.box])
+    return replace(model, box={name: model.box[name] for name in sorted(mentioned, key=lambda n: max(shared[n], 2))})

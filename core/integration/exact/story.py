@@ -11,7 +11,8 @@ from liftlab.core.base.arrays import Floats
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.curves import trace
 from liftlab.core.integration.exact.elimination import Eliminator
-from liftlab.core.integration.exact.guarded import Guarded, Step
+from liftlab.core.integration.exact.guarded import Guarded
+from liftlab.core.integration.exact.guards import Step
 from liftlab.core.integration.exact.piecewise import Piecewise
 from liftlab.core.integration.exact.tree import TreeSolver
 from liftlab.core.integration.formula.model import Model

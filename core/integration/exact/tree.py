@@ -9,9 +9,11 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
-from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.exact.guarded import Guarded, Space, Step
+from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.guarded import Guarded, Space
+from liftlab.core.integration.exact.guards import Step
 from liftlab.core.integration.exact.piecewise import NOTHING, UNIT, Piecewise
+from liftlab.core.integration.exact.tails import tails
 from liftlab.core.integration.formula.model import Factor, Model
 from liftlab.core.integration.formula.primal_graph import centred_forest, path_up
 from liftlab.core.integration.formula.rationals import ONE, ZERO, pairwise_reduce
@@ -60,6 +62,7 @@ class TreeSolver:
         self._scales: dict[tuple[str, str], fmpq] = {}
         """What each message was divided by, on top of the scales of the messages that it came from."""
         self._children = {name: [n for n in model.neighbours[name] if n != up] for name, up in self.parents.items()}
+        self._size = 0.0
         self._below: dict[str, _Products] = {}
         self._edges: dict[tuple[str, str], Guarded] = {}
         for name, parent in reversed(self.parents.items()):
@@ -91,8 +94,8 @@ class TreeSolver:
     def covers(self, scope: Sequence[str]) -> bool:
         return len(scope) == 1 or (len(scope) == 2 and scope[1] in self.model.neighbours[scope[0]])
 
-    def probability(self, query: Factor) -> fmpq:
-        """Of a formula on one variable, or on the ends of one edge.
+    def expectation(self, query: Factor) -> fmpq:
+        """Of a formula or a term on one variable, or on the ends of one edge.
 
         The messages from there to the root are sent again. Those away from the root would be far larger.
         """
@@ -104,7 +107,7 @@ class TreeSolver:
             edge = self._edge(sender, receiver)
             if sender == child and len(query.scope) == 2:
                 edge *= edge.space.function(query.lowered)
-            part, message = self._transfer(edge, incoming).primitive_part()
+            part, message = self._transfer(edge, incoming)
             scale *= part / self._scales[sender, receiver]
             incoming = self._below[receiver].replaced(1 + self._children[receiver].index(sender), message)
         return scale * incoming.integral / self._totals[path[-1]]
@@ -134,6 +137,7 @@ class TreeSolver:
 
     def _edge(self, sender: str, receiver: str) -> Guarded:
         if (sender, receiver) not in self._edges:
+            self.budget.spend(200)
             space = Space({name: self.model.box[name] for name in (sender, receiver)}, (0, 1), self.budget)
             factors = self.model.by_scope.get((sender, receiver)) or self.model.by_scope[receiver, sender]
             self._edges[sender, receiver] = pairwise_reduce(operator.mul, [space.function(f.lowered) for f in factors])
@@ -141,11 +145,13 @@ class TreeSolver:
 
     def _send(self, sender: str, receiver: str, incoming: Piecewise) -> None:
         self.budget.where = f"after {len(self.messages):,} messages"
-        message = self._transfer(self._edge(sender, receiver), incoming)
-        self._scales[sender, receiver], self.messages[sender, receiver] = message.primitive_part()
+        scale, message = self._transfer(self._edge(sender, receiver), incoming)
+        self._scales[sender, receiver], self.messages[sender, receiver] = scale, message
+        self._size += message.size
+        check_size(self._size)
 
-    def _transfer(self, edge: Guarded, incoming: Piecewise) -> Piecewise:
-        """y ↦ ∫ edge(x, y) · incoming(x) dx.
+    def _transfer(self, edge: Guarded, incoming: Piecewise) -> tuple[fmpq, Piecewise]:
+        """y ↦ ∫ edge(x, y) · incoming(x) dx, as a number times a function with whole coefficients.
 
         A term x^k · c(y) that counts above the line x = l(y) adds c(y) times the tail of x^k · incoming from l(y).
         """
@@ -156,13 +162,16 @@ class TreeSolver:
             start = guard[-1].offset if guard and guard[-1].lead == 1 else span[0]
             for (power, other), coefficient in value.terms():
                 jumps[line, int(power)].append((start, fmpq_poly([coefficient]).left_shift(int(other))))
-        tails = {power: incoming.tail(power) for power in {power for _, power in jumps}}
+        if not jumps:
+            return ONE, Piecewise(list(span), [NOTHING], self.budget)
+        beyond = tails(incoming, {power for _, power in jumps})
         parts = [
-            tails[power].along(
+            beyond[power].along(
                 line.slopes.get(1, ZERO) if line else ZERO,
                 line.offset if line else bottom,
                 Piecewise.from_jumps(span, found, self.budget),
             )
             for (line, power), found in jumps.items()
         ]
-        return pairwise_reduce(operator.add, parts or [Piecewise(list(span), [NOTHING], self.budget)])
+        scale, message = pairwise_reduce(operator.add, parts).primitive_part()
+        return scale / next(iter(beyond.values())).scale, message

@@ -227,6 +227,8 @@ class _Reader:
         raise InputError(f"the name {form.name} is unknown: it is never declared")
 
     def call(self, op: str, args: list[Expr]) -> Expr:
+        if op == "*" and len(args) > 1 and len(set(args)) == 1:
+            return apply("^", args[0], constant(len(args)))
         if op in _PLAIN:
             return apply(_PLAIN[op], *args)
         if op == "to_real" and len(args) == 1:

@@ -92,7 +92,12 @@ def _with_names(problem: Problem) -> Problem:
 def _spell(expr: Expr, pieces: Callable[[Expr], Pieces], longest: int | None = None) -> str:
     """Write out a tree, whose nodes each give their words and their arguments in order."""
     if longest is None:
-        FORMULA_SIZE.check(bottom_up(expr, lambda _, sizes: 1 + sum(sizes)), "Written out, the formula")
+
+        def below(node: Expr) -> list[Expr]:
+            return [piece for piece in pieces(node) if isinstance(piece, Expr)]
+
+        size: int = bottom_up(expr, lambda _, sizes: 1 + sum(sizes), below=below)
+        FORMULA_SIZE.check(size, "Written out, the formula")
     words: list[str] = []
     length = 0
     stack: list[str | Expr] = [expr]
@@ -199,6 +204,15 @@ def _smtlib_name(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_.]*", name) and not reserved else f"|{name}|"
 
 
+def _product(base: Expr, times: int) -> Pieces:
+    """A power, which standard SMT-LIB lacks."""
+    if times < 2:
+        return [base] if times else ["1.0"]
+    if not base.args:
+        return _bracketed("*", [base] * times)
+    return ["(let ((base ", base, ")) ", *_bracketed("*", ["base"] * times), ")"]
+
+
 def _smtlib(node: Expr) -> Pieces:
     match node.op:
         case "number":
@@ -213,7 +227,7 @@ def _smtlib(node: Expr) -> Pieces:
         case "abs":
             return [_without_abs(node)]
         case "^":
-            return _bracketed("pow", [node.args[0], f"{node.value}.0"])
+            return _product(node.args[0], node.value)
     return _bracketed({"->": "=>", "<->": "="}.get(node.op, node.op), node.args)
 
 

@@ -43,6 +43,14 @@ def propagate(clauses: Sequence[tuple[Sequence[str], Expr]], known: Ends) -> End
     return ends
 
 
+def tightened(clauses: Iterable[Expr], known: Ends) -> Ends:
+    """The ends after each clause in turn has narrowed them."""
+    ends = dict(known)
+    for clause in clauses:
+        ends.update({end: min(bound, ends[end]) for end, bound in (_implied(clause, ends) or {}).items()})
+    return ends
+
+
 def where_nonzero(term: Expr) -> Expr:
     """A formula that holds wherever the lowered term is not 0, as far as its choices show."""
 

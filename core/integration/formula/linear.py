@@ -75,6 +75,13 @@ def choice(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
     return Expr("ite", (condition, then, otherwise), is_formula=then.is_formula, degree=degree)
 
 
+def remade(node: Expr, args: Sequence[Expr]) -> Expr:
+    """The same operator on other arguments, of no higher degree."""
+    if all(map(operator.is_, args, node.args)):
+        return node
+    return Expr(node.op, tuple(args), node.value, is_formula=node.is_formula, degree=node.degree)
+
+
 def sign(relation: str, gap: Form) -> Expr:
     """Where 0 < gap, 0 <= gap or 0 = gap."""
     if gap.keys() <= {CONSTANT}:
@@ -179,8 +186,19 @@ def _multiply(first: Form, second: Form) -> Form:
     return product
 
 
-def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], R], positive: Callable[[Form], R]) -> R:
-    """The expression as a function in any ring with +, - and *, in which a formula is 1 where it holds and else 0."""
+def interpret(
+    lowered: Expr,
+    number: Callable[[fmpq], R],
+    real: Callable[[str], R],
+    positive: Callable[[Form], R],
+    whole: Callable[[Expr], R] | None = None,
+    spend: Callable[[float], None] | None = None,
+) -> R:
+    """The expression as a function in any ring with +, - and *, in which a formula is 1 where it holds and else 0.
+
+    A formula is built up from its atoms, unless `whole` is there to take it. `spend` hears of the work of
+    splitting a "compare".
+    """
     if lowered.has_exp:
         raise LimitError(NOT_POLYNOMIAL)
     one = number(ONE)
@@ -188,14 +206,18 @@ def interpret(lowered: Expr, number: Callable[[fmpq], R], real: Callable[[str], 
     ladders: dict[Expr, list[Expr]] = {}
 
     def below(node: Expr) -> Sequence[Expr]:
+        if whole and node.is_formula:
+            return ()
         if node.op == "compare":
-            return [Cases().split(node.value, *node.args)]
+            return [Cases(spend).split(node.value, *node.args)]
         if node.op == "ite" and uses and len(ladder := _ladder(node, uses)) > SHORT_LADDER:
             ladders[node] = ladder
         return ladders.get(node, node.args)
 
     def visit(node: Expr, args: list[R]) -> Any:
         match node.op:
+            case _ if whole and node.is_formula:
+                return whole(node)
             case "atom":
                 return positive(node.value)
             case "number" | "truth":

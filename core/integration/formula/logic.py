@@ -1,6 +1,6 @@
 """The questions that need a solver of formulas. Each is about volume, so points on an atom's boundary do not count."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import z3
@@ -16,6 +16,9 @@ EFFORT = 30_000_000
 SIGN_EFFORT = 300_000
 SIGN_MILLISECONDS = 1_500
 """Z3 counts few steps while it works on algebraic numbers."""
+IMPLIED_EFFORT = 2_000_000
+IMPLIED_PATIENCE = 24
+"""The search for implied clauses ends after this many steps in all, or this many clauses in a row that are needed."""
 
 
 class _Translation:
@@ -26,6 +29,10 @@ class _Translation:
         self.symbols: dict[str, str] = {}
         self._lines: list[str] = []
         self._done: dict[Expr, str] = {}
+
+    @property
+    def size(self) -> int:
+        return len(self._lines)
 
     def symbol(self, name: str) -> str:
         return self.symbols.setdefault(name, f"v{len(self.symbols)}")
@@ -107,6 +114,45 @@ def conflict(clauses: Sequence[Expr]) -> list[int]:
     if _holds(solver, *(z3.Bool(f"s{index}", translation.context) for index in range(len(clauses)))):
         return []
     return sorted(int(str(switch)[1:]) for switch in solver.unsat_core())
+
+
+def implied(
+    clauses: Sequence[Expr], known: Sequence[Expr], box: Mapping[str, tuple[fmpq, fmpq]], spend: Callable[[float], None]
+) -> list[int]:
+    """Some clauses that can all be dropped, since inside the box the others and the `known` formulas imply them."""
+    translation = _Translation()
+    assertions = [f"(= s{index} {translation.term(clause)})" for index, clause in enumerate(clauses)]
+    assertions += [translation.term(formula) for formula in known]
+    assertions += [f"(< {_number(low)} {translation.symbol(n)} {_number(high)})" for n, (low, high) in box.items()]
+    spend(translation.size * 60)
+    solver = translation.load(z3.SimpleSolver(ctx=translation.context), assertions, len(clauses))
+    switches = [z3.Bool(f"s{index}", translation.context) for index in range(len(clauses))]
+    spare: dict[int, None] = {}
+    steps = needed = 0
+
+    def search(among: range) -> None:
+        """Try each clause in the range, while the solver holds all that are kept outside it."""
+        nonlocal steps, needed
+        if steps >= IMPLIED_EFFORT or needed >= IMPLIED_PATIENCE:
+            return
+        if len(among) == 1:
+            solver.set("rlimit", IMPLIED_EFFORT // 10)
+            if solver.check(z3.Not(switches[among[0]])) == z3.unsat:
+                spare[among[0]], needed = None, 0
+            else:
+                needed += 1
+            before, steps = steps, solver.statistics().get_key_value("rlimit count")
+            spend(500 + (steps - before) / 3)
+            return
+        first, second = among[: len(among) // 2], among[len(among) // 2 :]
+        for tried, held in ((first, second), (second, first)):
+            solver.push()
+            solver.add([switches[index] for index in held if index not in spare])
+            search(tried)
+            solver.pop()
+
+    search(range(len(clauses)))
+    return list(spare)
 
 
 def extremes(clauses: Sequence[Expr], wanted: Iterable[End]) -> Ends | None:

@@ -1,10 +1,9 @@
 """From expressions as they were written to lowered ones."""
 
 import math
-import operator
 
 from liftlab.core.integration.formula.expressions import Expr, bottom_up, constant, names, nodes
-from liftlab.core.integration.formula.linear import Cases, Form, atom, branches, choice, junction, negation
+from liftlab.core.integration.formula.linear import Cases, Form, atom, branches, choice, junction, negation, remade
 from liftlab.core.integration.formula.rationals import ONE
 
 FEW_CASES = 16
@@ -48,9 +47,7 @@ class Lowering:
                 return choice(self._compare("<", args[0]), args[0], _minus(args[0]))
             case "ite":
                 return choice(*args)
-        if all(map(operator.is_, args, node.args)):
-            return node
-        return Expr(node.op, tuple(args), node.value, is_formula=False, degree=node.degree)
+        return remade(node, args)
 
     def _compare(self, relation: str, gap: Expr) -> Expr:
         if self._count(gap) > FEW_CASES and _is_wide(gap):

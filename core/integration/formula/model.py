@@ -97,6 +97,20 @@ class Model:
     def times(self, factors: Iterable[Factor]) -> "Model":
         return replace(self, factors=(*self.factors, *factors), queries=(), means=())
 
+    def rewritten(self, lowered: Iterable[Expr]) -> "Model":
+        """The product of other formulas and terms over the same box. It is for solvers, and not to be shown."""
+        place = {name: index for index, name in enumerate(self.box)}
+        factors = [
+            Factor(
+                "support" if each.is_formula else "weight",
+                each,
+                each,
+                tuple(sorted(names(each), key=place.__getitem__)),
+            )
+            for each in lowered
+        ]
+        return Model(self.box, self.booleans, tuple(factors))
+
 
 def compile_problem(stated: Problem) -> Model:
     """Put in the observed values, then split, lower and bound the problem. An unbounded variable is refused."""

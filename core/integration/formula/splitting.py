@@ -1,8 +1,11 @@
-"""The conjuncts of a formula and the factors of a product."""
+"""The conjuncts of a formula, the factors of a product and the terms of a sum."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
 
 from liftlab.core.integration.formula.expressions import COMPARISONS, Expr, apply, constant, names, nodes
+from liftlab.core.integration.formula.rationals import ONE, ZERO
 
 
 def conjuncts(formula: Expr) -> Iterator[Expr]:
@@ -46,3 +49,23 @@ def _is_scaled(node: Expr) -> bool:
         return node.args[0].op != "*"
     last = node.args[-1].args[0] if node.args[-1].op == "^" else node.args[-1]
     return len(node.args) == 2 and node.args[0].op == "number" and last.op not in ("*", "^")
+
+
+def summands(term: Expr) -> dict[Expr, fmpq]:
+    """The terms of a sum, also under constant factors, each with the number that multiplies it."""
+    times = {term: ONE}
+    for node in sorted(nodes(term, below=_added), key=lambda node: -node.depth):
+        if parts := _added(node):
+            count = times.pop(node)
+            for arg in node.args if node.op == "*" else ():
+                count = count * arg.value if arg.op == "number" else count
+            for part in parts:
+                times[part] = times.get(part, ZERO) + count
+    return times
+
+
+def _added(node: Expr) -> Sequence[Expr]:
+    """The terms of a sum, or the one factor of a product that is no number."""
+    if node.op == "*" and len(rest := [arg for arg in node.args if arg.op != "number"]) == 1:
+        return rest
+    return node.args if node.op == "+" else ()
