@@ -58,7 +58,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             with refusals():
                 other = ground(spec, shape, level)
         if other and not answer.exact and other.seconds < answer.seconds:
-            note("Here it takes longer to find the classes and check the answer than lifting saves.", "quiet")
+            note("The lifted run took longer in all: it also finds the classes, and a first run loads code.", "quiet")
     with comparison:
         _compare(answer, other)
     _solution(found, shape)
