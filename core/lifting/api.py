@@ -15,11 +15,14 @@ from liftlab.core.lifting.debugger import Diagnosis, diagnose
 from liftlab.core.lifting.folding.fold import Partition
 from liftlab.core.lifting.folding.solving import lift_program
 from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.lifting.networks import lift_network, reported
 from liftlab.core.lifting.partition_files import read_partition
-from liftlab.core.lifting.reading import Evidence, read_model
+from liftlab.core.lifting.reading import Evidence, as_problem, read_model
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.table import Level, parse_level, rung_of
 from liftlab.core.lifting.result import Lifting
+from liftlab.core.models.markov_logic.listing import Listing
+from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
 from liftlab.core.models.model import FactorGraph
 
 _NO_LEVELS = "levels belong to graphical models; a linear program is solved as it is"
@@ -28,12 +31,13 @@ _NO_LEVELS = "levels belong to graphical models; a linear program is solved as i
 def lift(
     model: Any,
     evidence: Evidence | None = None,
-    query: str | Sequence[str] = (),
+    query: Query = (),
     level: Level = 0,
     ground: bool = False,
     partition: PartitionMethod | None = None,
     whole: bool = False,
     *,
+    atoms: str | Iterable[object] = (),
     format: str | None = None,
     header: bool | None = None,
     columns: str | Sequence[str | int] | None = None,
@@ -45,7 +49,7 @@ def lift(
 
     Parameters
     ----------
-    model : path, Source, graph, FactorGraph or LinearProgram
+    model : path, Source, graph, FactorGraph, MarkovNetwork or LinearProgram
         A graph in any form means the Ising model on it.
     evidence : path, Source or dict, optional
         The observed state of some variables.
@@ -60,6 +64,9 @@ def lift(
         orbits. The default is the cheapest that is valid.
     whole : bool
         Give the solver all of a level at once, in place of the rows that turn out to be needed.
+    atoms : list, optional
+        Report only these variables of a model. A predicate stands for all its atoms. With none, a network of over a
+        million atoms reports one open atom of each class.
     format, header, columns : optional
         How to read a file, as for `read_model`.
 
@@ -91,14 +98,21 @@ def lift(
     (6, 4)
     """
     level = parse_level(level)
-    problem = read_model(model, evidence, query, format=format, header=header, columns=columns)
+    problem = as_problem(model, evidence, query, format=format, header=header, columns=columns)
+    wanted = [atoms] if isinstance(atoms, str) else list(atoms)
     method = "ground" if ground else partition
     rung_of(level)  # imports its module, which is no part of the time
     began = time.perf_counter()
-    if isinstance(problem, FactorGraph):
+    if isinstance(problem, MarkovNetwork):
+        result = lift_network(problem, level, method, whole, wanted)
+    elif isinstance(problem, FactorGraph):
+        listing = Listing.of(problem, wanted)
         result = lift_model(problem, level, method, whole=whole)
+        result = reported(result, listing) if wanted else result
     elif level != 0:
         raise InputError(_NO_LEVELS)
+    elif wanted:
+        raise InputError("atoms belong to graphical models; a linear program reports all its columns")
     else:
         result = lift_program(problem, method or "lp")
     return replace(result, seconds=time.perf_counter() - began)
@@ -108,7 +122,7 @@ def check_partition(
     model: Any,
     partition: Any,
     evidence: Evidence | None = None,
-    query: str | Sequence[str] = (),
+    query: Query = (),
     level: int = 0,
     *,
     format: str | None = None,

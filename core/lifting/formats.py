@@ -10,10 +10,18 @@ from liftlab.core.models.model import FactorGraph
 
 if TYPE_CHECKING:
     from liftlab.core.lp.program import LinearProgram
+    from liftlab.core.models.markov_logic.network import MarkovNetwork
 
 _LOOKED_AT = 200_000
 _C_COMMENTS = r"(?:\s|//.*+|/\*(?s:.*?)\*/)*+"
 _LP_COMMENTS = r"(?:\s|\\.*+|/\*(?s:.*?)\*/)*+"
+
+_PREDICATE = r"\*?[a-z_][\w'-]*+(?:[ \t]*\([\w \t,!?]*+\))?[ \t]*(?://.*)?\n"
+_WEIGHT = r"(?:[-+]?[\d.]++(?:e[-+]?\d+)?|logx?\(\S*)[ \t]++"
+_WEIGHTED = _WEIGHT + r"(?:[!(* ]*+(?:exists? |forall |\w++\()|.* (?:=>|\^) )"
+_HARD = r"[!(]*+\w++\(.*\)\.[ \t]*$"
+_MARKOV_LOGIC = rf'(?:\w+\s*=\s*\{{|#include\s*"|{_PREDICATE}(?s:.*?)^[ \t]*+(?:{_WEIGHTED}|{_HARD}))'
+"""A domain, or a predicate and later a weighted or a hard formula."""
 
 
 @dataclass(frozen=True)
@@ -24,8 +32,10 @@ class ModelFormat:
     signature: str
     """How its text starts, in any letter case. No graph file may start so."""
 
-    def read(self, source: Source) -> "FactorGraph | LinearProgram":
-        problem: FactorGraph | LinearProgram = pkgutil.resolve_name(f"liftlab.core.{self.reader}")(source)
+    def read(self, source: Source) -> "FactorGraph | LinearProgram | MarkovNetwork":
+        problem: FactorGraph | LinearProgram | MarkovNetwork = pkgutil.resolve_name(f"liftlab.core.{self.reader}")(
+            source
+        )
         return problem
 
 
@@ -37,11 +47,7 @@ MODEL_FORMATS = {
     "lp": ModelFormat(
         "lp.lp_format:read_lp", ".lp", _LP_COMMENTS + r"(?:max|min)(?:imi[sz]e|imum)?\s(?=[^<>=]*+[<>=]=?\s*[-+\d.])"
     ),
-    "mln": ModelFormat(
-        "models.markov_logic.grounding:read_mln",
-        ".mln",
-        _C_COMMENTS + r"(?:\w+\s*=\s*\{|\*?\w+\([\w\s,!]+\)[ \t]*(?://.*)?\n(?s:.*?)^[ \t]*-?[\d.]+\s+[!(\w]+\()",
-    ),
+    "mln": ModelFormat("models.markov_logic.reading:read_mln", ".mln", _C_COMMENTS + _MARKOV_LOGIC),
 }
 
 _FOREIGN = {

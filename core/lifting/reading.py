@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import PathLike, Source, read_source
 from liftlab.core.lifting.formats import MODEL_FORMATS, model_format
 from liftlab.core.models.evidence import with_evidence
+from liftlab.core.models.markov_logic.grounding import ground_in_full
+from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
 from liftlab.core.models.model import FactorGraph
 
 if TYPE_CHECKING:
@@ -20,17 +23,17 @@ Evidence = File | Mapping[Any, object]
 def read_model(
     model: Any,
     evidence: Evidence | None = None,
-    query: str | Sequence[str] = (),
+    query: Query = (),
     *,
     format: str | None = None,
     header: bool | None = None,
     columns: str | Sequence[str | int] | None = None,
 ) -> "FactorGraph | LinearProgram":
-    """Read a graphical model or a linear program. `lift` and `marginals` call this on what they are given.
+    """Read a graphical model or a linear program. A Markov logic network is ground in full.
 
     Parameters
     ----------
-    model : path, Source, graph, FactorGraph or LinearProgram
+    model : path, Source, graph, FactorGraph, MarkovNetwork or LinearProgram
         A file's format is told by its content, or else by its name. A graph in any form means the Ising model on it.
     evidence : path, Source or dict, optional
         The observed state of some variables.
@@ -59,32 +62,49 @@ def read_model(
     >>> read_model(Source("pair.txt", "MARKOV 2  2 2  1  2 0 1  4  1 2 3 4"), {0: 1})
     <FactorGraph: 2 variables (1 observed), 1 factor>
     """
-    predicates = [name.strip() for name in (query.split(",") if isinstance(query, str) else query) if name.strip()]
-    if isinstance(model, Source) or (isinstance(model, str | os.PathLike) and os.path.exists(model)):
+    problem = as_problem(model, evidence, query, format=format, header=header, columns=columns)
+    return ground_in_full(problem).model if isinstance(problem, MarkovNetwork) else problem
+
+
+def as_problem(
+    model: Any,
+    evidence: Evidence | None = None,
+    query: Query = (),
+    *,
+    format: str | None = None,
+    header: bool | None = None,
+    columns: str | Sequence[str | int] | None = None,
+) -> "FactorGraph | LinearProgram | MarkovNetwork":
+    """The same as `read_model`, but a Markov logic network is not ground."""
+    folder = None
+    if isinstance(model, str | os.PathLike) and os.path.exists(model):
+        folder = Path(model).parent
+    if folder or isinstance(model, Source):
         model = read_source(model, format=format, header=header, columns=columns)
     known = model_format(model) if isinstance(model, Source) else None
     facts = read_source(evidence) if isinstance(evidence, str | os.PathLike) and evidence else evidence
     if known == "mln":
-        from liftlab.core.models.markov_logic.grounding import read_mln
+        from liftlab.core.models.markov_logic.reading import network_of
 
-        network = read_mln(model, facts if isinstance(facts, Source) else None, predicates)
-        return network.observe(facts) if isinstance(facts, Mapping) else network
-    if predicates:
-        raise InputError("query predicates belong to a Markov logic network (.mln)")
+        return network_of(model, facts, query, folder)
+    if query and not (isinstance(query, str) and not query.strip(", ")):
+        raise InputError("query predicates belong to the file of a Markov logic network (.mln)")
     problem = MODEL_FORMATS[known].read(model) if known else _of_object(model)
     if not facts:
         return problem
-    if not isinstance(problem, FactorGraph):
+    if not isinstance(problem, FactorGraph | MarkovNetwork):
         raise InputError("evidence belongs to a graphical model, and this is a linear program")
     if isinstance(facts, Mapping):
         return problem.observe(facts)
     if not isinstance(facts, Source):
         raise InputError(f"evidence is a file, or a dict from variables to states, not a {type(facts).__name__}")
+    if isinstance(problem, MarkovNetwork):
+        raise InputError("this network has been read already, so more evidence is a dict; give a file to read_mln")
     return with_evidence(problem, facts, numbered=known == "uai")
 
 
-def _of_object(model: Any) -> "FactorGraph | LinearProgram":
-    if isinstance(model, FactorGraph):
+def _of_object(model: Any) -> "FactorGraph | LinearProgram | MarkovNetwork":
+    if isinstance(model, FactorGraph | MarkovNetwork):
         return model
     from liftlab.core.lifting.annotated import Annotated
     from liftlab.core.lp.program import LinearProgram

@@ -1,6 +1,6 @@
 """What `lift` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -27,6 +27,10 @@ class Beliefs:
     assignment: Ints
     score: float
     """The assignment's score, which is -inf if it breaks a hard constraint."""
+    stands_for: Mapping[str, int] | None = None
+    """Where only one open atom of each class is reported, the size of its class."""
+    is_selection: bool = False
+    """Whether only some of the variables are reported."""
 
     @property
     def fractional(self) -> Mask:
@@ -38,6 +42,7 @@ class Lifting:
     """The answer to a lifted problem, with the classes, the LP that was solved, and the certificate."""
 
     problem: FactorGraph | LinearProgram
+    """What was solved. For a large Markov logic network this is the part that had to be ground."""
     status: Status
     objective: float | None
     partition: str
@@ -86,7 +91,9 @@ class Lifting:
 
     @property
     def names(self) -> Sequence[str]:
-        """Those of the model's variables, or of the linear program's columns."""
+        """Those of the model's reported variables, or of the linear program's columns."""
+        if self.beliefs:
+            return self.beliefs.names
         return self.problem.names if isinstance(self.problem, FactorGraph) else self.problem.with_names().column_names
 
     @cached_property
@@ -168,6 +175,8 @@ class Lifting:
         if self.beliefs and self.gap is not None:
             answer["assignment"] = dict(zip(self.beliefs.names, self.beliefs.assignment.tolist(), strict=True))
             answer["gap"] = self.gap
+            if self.beliefs.stands_for is not None:
+                answer["stands_for"] = dict(self.beliefs.stands_for)
         if isinstance(self.problem, LinearProgram):
             names = self.names
             answer["classes"] = named_partition(self.classes, list(names))

@@ -7,6 +7,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import InputError
+from liftlab.core.files import Source
 from liftlab.core.graphs.read import GraphLike, as_graph
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.factors import Factors
@@ -123,14 +124,51 @@ def smokers(
         parts.append(_each(weights.influence * _BOTH, friends, x))
         parts.append(_each(weights.befriended * _BOTH, friends[x != y], y[x != y]))
     observed = np.full(n * (n + 2), UNOBSERVED)
+    if evidence and three_atom:
+        observed[friends] = 0
+    defaults = observed.copy()
     if evidence:
-        observed[friends] = 0 if three_atom else UNOBSERVED
         tails, heads = graph.as_directed().edges.T
         observed[friends[tails * n + heads]] = 1
     names = [f"{predicate}({person})" for predicate in ("Smokes", "Cancer") for person in graph.names]
     names += [f"Friends({one},{other})" for one, other in product(graph.names, repeat=2)]
     model = assemble(names, np.full(len(names), 2), parts, observed)
-    return replace(model, reading=_on_graph("Friends and Smokers", graph.reading))
+    return replace(model, defaults=defaults, reading=_on_graph("Friends and Smokers", graph.reading))
+
+
+def smokers_mln(people: int = 10, weights: SmokersWeights | None = None, *, three_atom: bool = False) -> Source:
+    """Friends and Smokers as the text of a Markov logic network, with no evidence.
+
+    Parameters
+    ----------
+    people : int
+        They are named from 1.
+    weights, three_atom : optional
+        As for `smokers`.
+
+    Returns
+    -------
+    Source
+        `lift`, `marginals` and `read_mln` take it.
+
+    Examples
+    --------
+    >>> from liftlab.core import lift, smokers_mln
+    >>> answer = lift(smokers_mln(1_000_000))
+    >>> answer.ground.variables, answer.lifted.variables
+    (3000002000000, 8)
+    """
+    weights = weights or SmokersWeights()
+    formulas = {"Smokes(x)": weights.smokes, "Cancer(x)": weights.cancer, "Friends(x, y)": weights.friends}
+    if three_atom:
+        formulas["Smokes(x) => Cancer(x)"] = weights.causes
+        formulas["Friends(x, y) => (Smokes(x) <=> Smokes(y))"] = weights.influence
+    else:
+        formulas["Smokes(x) ^ Cancer(x)"] = weights.causes
+        formulas["Friends(x, y) ^ Smokes(x)"] = weights.influence
+        formulas["Friends(x, y) ^ Smokes(y) ^ x != y"] = weights.befriended
+    head = f"person = {{1, ..., {people}}}\nSmokes(person)\nCancer(person)\nFriends(person, person)\n\n"
+    return Source("smokers.mln", head + "".join(f"{weight:<5} {formula}\n" for formula, weight in formulas.items()))
 
 
 def _on_graph(model: str, reading: str) -> str:

@@ -34,7 +34,7 @@ class Copies:
 
 
 def weighed(group: Factors, weights: Floats) -> Factors:
-    """Each factor's table times its weight, which is above 0."""
+    """Each factor's table times its weight, which must be above 0 if the table forbids a state."""
     parted, weight_of = _parted(group, weights)
     return replace(parted, tables=parted.tables * weight_of.reshape(-1, *[1] * group.arity))
 

@@ -1,7 +1,7 @@
 """The factor graph. All tables hold natural logarithms, with -inf for a forbidden state."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints, tidy_sum
-from liftlab.core.base.partition import class_numbers, representatives
+from liftlab.core.base.partition import class_numbers, members, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.limits import TABLE_ENTRIES
@@ -18,6 +18,40 @@ from liftlab.core.models.factors import Factors, normalise
 
 UNOBSERVED = -1
 LARGEST_WEIGHT = 1e12
+
+
+@dataclass(frozen=True)
+class Census:
+    """How many variables a model has with each number of states, and how many factors of each shape."""
+
+    variables: Mapping[int, int]
+    factors: Mapping[tuple[int, ...], int]
+
+    @property
+    def variable_count(self) -> int:
+        return sum(self.variables.values())
+
+    @property
+    def factor_count(self) -> int:
+        return sum(self.factors.values())
+
+    @property
+    def messages(self) -> int:
+        return sum(len(shape) * count for shape, count in self.factors.items())
+
+    @property
+    def is_binary_pairwise(self) -> bool:
+        return set(self.variables) == {2} and set(self.factors) <= {(2, 2)}
+
+
+@dataclass(frozen=True, eq=False)
+class Renamings:
+    """Symmetries that are known without a search: the variables are atoms, and some constants can be swapped."""
+
+    orbits: Ints
+    """A number that two variables share if a renaming turns one into the other."""
+    mentions: Ints
+    """For each variable and argument, a number for its constant, or −1 for one that no renaming moves."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +74,9 @@ class FactorGraph:
     """One line on what the input was taken for."""
     state_names: tuple[tuple[str, ...], ...] = ()
     """What each variable's states are called, where the file says."""
+    defaults: Ints | None = None
+    """What `evidence` would be if no fact had been given, where a closed world makes that more than nothing."""
+    renamings: Renamings | None = None
 
     def __repr__(self) -> str:
         observed = int((self.evidence != UNOBSERVED).sum())
@@ -52,6 +89,11 @@ class FactorGraph:
     @property
     def factor_count(self) -> int:
         return sum(map(len, self.factors))
+
+    @property
+    def census(self) -> Census:
+        variables = {states: count for states, count in enumerate(np.bincount(self.states).tolist()) if count}
+        return Census(variables, {group.shape: len(group) for group in self.factors})
 
     @property
     def is_pairwise(self) -> bool:
@@ -127,6 +169,17 @@ class FactorGraph:
             return int(given)
         choices = ", ".join(words) if words else f"numbered from 0 to {count - 1}"
         raise InputError(f"{self.names[variable]} has no state {str(given)[:40]}: its states are {choices}")
+
+    def unary_factors(self) -> Iterator[Factors]:
+        """The `fields`, by number of states."""
+        for rows in members(class_numbers(self.states)):
+            yield Factors(rows[:, None], self.fields[rows, : self.states[rows[0]]], np.arange(len(rows)))
+
+    def tied(self, classes: Ints) -> "FactorGraph":
+        """The model with one variable for each class, whose members must all take its state."""
+        leaders = representatives(classes)
+        parts = [replace(group, scopes=classes[group.scopes]) for group in (*self.unary_factors(), *self.factors)]
+        return assemble([self.names[leader] for leader in leaders], self.states[leaders], parts, constant=self.constant)
 
     def without_evidence(self) -> "FactorGraph":
         return replace(self, evidence=np.full(len(self), UNOBSERVED))

@@ -20,9 +20,10 @@ def register(commands: Commands) -> None:
     for parser in (lift, check):
         parser.add_argument("model", metavar="MODEL", help="a .uai, .bif, .mln, .mps or .lp file, or a graph (Ising)")
         parser.add_argument("--evidence", metavar="FILE", help="a UAI evidence file, or an Alchemy .db file")
-        parser.add_argument("--query", metavar="PREDS", default="", help="an MLN's open predicates, as A,B")
+        parser.add_argument("--query", metavar="PREDS", default="", help="an MLN's open predicates, as A,B, or a file")
         add_reading_options(parser)
     lift.add_argument("--ground", action="store_true", help="merge nothing, for comparison")
+    marginals.add_atom_option(lift)
     lift.add_argument("--level", metavar="L", default="0", help=f"{LEVEL_CHOICES} (default 0)".replace("…", "..."))
     lift.add_argument(
         "--partition",
@@ -48,7 +49,7 @@ def _lift(options: argparse.Namespace) -> "Lifting":
     if target and target.exists():
         raise InputError("this file exists already, and --write-lp never replaces one", str(target))
     model = as_told(options.model, options), options.evidence, options.query
-    result = lift(*model, options.level, options.ground, options.partition, options.whole)
+    result = lift(*model, options.level, options.ground, options.partition, options.whole, atoms=options.atom)
     if target:
         if result.exact:
             raise InputError("exact MAP is no LP, so there is none to write; choose another level")
@@ -90,7 +91,7 @@ def _describe_lifting(result: "Lifting") -> str:
         lines.append(f"objective  {_value(result.status, result.objective)}")
     if result.exact:
         lines.append(f"exact      by {result.certificate.basis if result.certificate else 'a complete search'}")
-        return "\n".join([*lines, *result.notes])
+        return "\n".join([*lines, *_states(result), *result.notes])
     lines.append(f"ground     {result.ground}")
     if result.method != "ground":
         lines.append(f"lifted     {result.lifted or 'not counted'} ({result.partition})")
@@ -101,4 +102,12 @@ def _describe_lifting(result: "Lifting") -> str:
     if result.beliefs and result.gap is not None:
         fractional = counted(int(result.beliefs.fractional.sum()), "fractional belief")
         lines.append(f"decoded    score {result.beliefs.score:.10g}, gap {result.gap:.6g}; {fractional}")
-    return "\n".join([*lines, *result.notes])
+    return "\n".join([*lines, *_states(result), *result.notes])
+
+
+def _states(result: "Lifting") -> list[str]:
+    """The decoded states of the atoms that were asked for, or of one atom of each class."""
+    beliefs = result.beliefs
+    if not beliefs or result.gap is None or not beliefs.is_selection:
+        return []
+    return marginals.listed(beliefs.names, (f"= {state}" for state in beliefs.assignment), beliefs.stands_for)

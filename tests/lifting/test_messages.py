@@ -148,5 +148,5 @@ def test_exact_marginals_refuse_what_is_too_wide_or_impossible():
 def test_the_result_in_a_notebook():
     run = marginals(ising(nx.path_graph(3)).observe({0: True}), algorithm="exact")
     assert repr(run).startswith("<Marginals of 3 variables: exact, with ln Z = 2.2538")
-    assert run.to_columns()["p1"][:2] == pytest.approx([1, 1 / (1 + np.exp(-2))])
+    assert run.to_columns()["belief_1"][:2] == pytest.approx([1, 1 / (1 + np.exp(-2))])
     assert run.to_dict()["read_as"].startswith("Ising model")

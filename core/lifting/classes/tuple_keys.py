@@ -13,7 +13,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.hashing import Hashes, combine
-from liftlab.core.models.model import FactorGraph
+from liftlab.core.models.model import FactorGraph, Renamings
 from liftlab.core.symmetry.weisfeiler_leman import check_tuples
 
 SUMMED = -1
@@ -141,10 +141,27 @@ class PairTypes:
 
 
 @dataclass(frozen=True, eq=False)
+class RenamedTuples:
+    """The orbits of ordered tuples under renaming: each variable's own orbit, and which constants they share."""
+
+    renamings: Renamings
+    ndim: int
+
+    def __len__(self) -> int:
+        return len(self.renamings.orbits)
+
+    def __getitem__(self, ends: tuple[Ints, ...]) -> Ints:
+        mentions = np.hstack([self.renamings.mentions[end] for end in ends])
+        first_places = (mentions[:, :, None] == mentions[:, None, :]).argmax(axis=2)
+        prints = combine(*(self.renamings.orbits[end] for end in ends), *first_places.T)
+        return (prints >> np.uint64(1)).astype(np.int64)
+
+
+@dataclass(frozen=True, eq=False)
 class TupleColours:
     """Colours of ordered tuples, from k-WL or orbits. A longer tuple is read from the colours of its faces."""
 
-    tensor: Ints | PairTypes
+    tensor: Ints | PairTypes | RenamedTuples
     """Shape (n,) * depth, with depth ≥ 2. A shorter tuple is found by repeating its last variable."""
     longest: int
     """Beyond this length, a tuple is read from the colours of its single variables."""

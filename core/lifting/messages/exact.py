@@ -26,6 +26,7 @@ def exact_marginals(model: FactorGraph, budget: int | None = None) -> Marginals:
         raise ImpossibleError
     return Marginals(
         algorithm="exact",
+        problem=model,
         names=model.names,
         states=model.states,
         classes=np.arange(len(model)),

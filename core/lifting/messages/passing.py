@@ -6,6 +6,7 @@ each class is enough, counted as often as a ground variable hears it.
 
 import math
 import time
+from dataclasses import astuple, dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,8 +16,8 @@ from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.messages.kernel import Sweeps
 from liftlab.core.lifting.messages.result import Marginals as Marginals
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.valid_classes import factor_classes
-from liftlab.core.lifting.result import PartitionMethod
 from liftlab.core.limits import ITERATIONS, TABLE_ENTRIES
 from liftlab.core.models.copies import Copies
 from liftlab.core.models.factors import Factors
@@ -47,7 +48,7 @@ class _Quotient(NamedTuple):
     steps: int
 
     @classmethod
-    def of(cls, model: FactorGraph, method: PartitionMethod | None, copies: Copies | None) -> "_Quotient":
+    def of(cls, model: FactorGraph, method: PartitionMethod, copies: Copies | None) -> "_Quotient":
         found = factor_classes(copies.mark(model) if copies else model, method)
         copies = copies or Copies.single(model)
         groups, factor_sizes = [], [np.empty(0)]
@@ -65,18 +66,26 @@ class _Quotient(NamedTuple):
         return self.factor_sizes.repeat(np.diff(self.flat.starts)) / self.variable_sizes[self.flat.variables]
 
 
+@dataclass(frozen=True)
+class Schedule:
+    iterations: int = 1000
+    tolerance: float = 1e-8
+    damping: float | None = None
+    """The share of the old message that is kept: by default ½ for BP, and 1 − 1/degree for MPLP."""
+
+    def __post_init__(self) -> None:
+        if self.iterations < 1 or not self.tolerance >= 0 or not 0 <= (self.damping or 0) < 1:
+            raise InputError(
+                "the iterations must be at least 1, the tolerance at least 0, and the damping from 0 to below 1"
+            )
+        ITERATIONS.check(self.iterations, "This run")
+
+
 def pass_messages(
-    model: FactorGraph,
-    algorithm: Algorithm = "bp",
-    *,
-    method: PartitionMethod | None = "wl",
-    iterations: int = 1000,
-    tolerance: float = 1e-8,
-    damping: float | None = None,
-    copies: Copies | None = None,
+    model: FactorGraph, algorithm: Algorithm, method: PartitionMethod, schedule: Schedule, copies: Copies | None = None
 ) -> Marginals:
-    """`damping` is the share of the old message that is kept: by default ½ for BP, and 1 − 1/degree for MPLP."""
-    _check_options(iterations, tolerance, damping)
+    """With `copies`, the run is that of the large model for which this one stands."""
+    iterations, tolerance, damping = astuple(schedule)
     began = time.perf_counter()
     quotient = _Quotient.of(model, method, copies)
     leaders, flat, counts = representatives(quotient.classes), quotient.flat, quotient.counts
@@ -100,6 +109,7 @@ def pass_messages(
         report("Passing messages", f"iteration {len(changes)}: change {changes[-1]:.1e}", len(changes) / iterations)
     return Marginals(
         algorithm=algorithm,
+        problem=None if copies else model,
         names=model.names,
         states=model.states,
         classes=quotient.classes,
@@ -117,14 +127,6 @@ def pass_messages(
         solver_seconds=time.process_time() - started,
         seconds=time.perf_counter() - began,
     )
-
-
-def _check_options(iterations: int, tolerance: float, damping: float | None) -> None:
-    if iterations < 1 or not tolerance >= 0 or not 0 <= (damping or 0) < 1:
-        raise InputError(
-            "the iterations must be at least 1, the tolerance at least 0, and the damping from 0 to below 1"
-        )
-    ITERATIONS.check(iterations, "This run")
 
 
 def _hear(sweeps: Sweeps) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.wording import counted
+from liftlab.core.models.model import FactorGraph
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,6 +32,8 @@ class Marginals:
     """
 
     algorithm: Literal["bp", "mplp", "exact"]
+    problem: FactorGraph | None
+    """The model that was worked on, unless that was only a sample of a network's constants."""
     names: Sequence[str]
     states: Ints
     classes: Ints
@@ -81,9 +84,10 @@ class Marginals:
         return float(self.bounds.min()) if len(self.bounds) else None
 
     def to_columns(self) -> dict[str, Any]:
-        """Columns for `pandas.DataFrame`: `variable`, `class`, and `p0`, `p1`, … for the states."""
+        """Columns for `pandas.DataFrame`: `variable`, `class`, and `belief_0`, `belief_1`, … for the states."""
         used = self.beliefs.T[: self.states.max(initial=0)]
-        return {"variable": list(self.names), "class": self.classes} | {f"p{state}": p for state, p in enumerate(used)}
+        beliefs = {f"belief_{state}": shares for state, shares in enumerate(used)}
+        return {"variable": list(self.names), "class": self.classes, **beliefs}
 
     def to_dict(self) -> dict[str, object]:
         return {

@@ -16,7 +16,7 @@ from scipy.sparse import coo_array
 
 from liftlab.core.base.arrays import Floats, Ints, all_states
 from liftlab.core.base.hashing import Hashes
-from liftlab.core.base.partition import class_numbers, members, representatives
+from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.lifting.classes.labels import Labels
 from liftlab.core.lifting.classes.tuple_keys import SUMMED, Colouring, FactorClasses, Index
 from liftlab.core.lifting.relaxations.regions import Faces, Regions
@@ -180,10 +180,8 @@ class Relaxation:
 
     def tables(self) -> Iterator[Factors]:
         """The unary tables by number of states, and then the factors."""
-        model = self.model
-        for rows in members(class_numbers(model.states)):
-            yield Factors(rows[:, None], model.fields[rows, : model.states[rows[0]]], np.arange(len(rows)))
-        yield from model.factors
+        yield from self.model.unary_factors()
+        yield from self.model.factors
 
     def _alike(self, group: Factors, classes: Ints | None) -> Ints:
         """Number the tables of a group so that those with one number have the same columns, in the same order."""

@@ -13,7 +13,7 @@ from liftlab.core.base.partition import class_numbers, members, representatives
 from liftlab.core.lifting.classes.tuple_keys import Colouring, FactorClasses, TupleColours, set_keys
 from liftlab.core.limits import LP_ENTRIES, SETS
 from liftlab.core.lp.program import Size
-from liftlab.core.models.model import FactorGraph
+from liftlab.core.models.model import Census, FactorGraph
 from liftlab.core.progress import report
 
 Faces = tuple[tuple[int, ...], ...]
@@ -124,27 +124,28 @@ def _large_factors(model: FactorGraph, longest: int) -> Iterator[Regions]:
             yield Regions(scope, np.ones(1, np.int64), (face,))
 
 
-def ground_size(model: FactorGraph, level: int) -> Size:
+def ground_size(model: FactorGraph | Census, level: int) -> Size:
     """The size of the ground LP, by counting. Overlaps between larger factors are left out."""
-    n, longest = len(model), longest_set(model, level) if level else 1
-    factors = [group for group in model.factors if group.arity > longest]
-    if model.is_binary_pairwise:
-        sets = {length: math.comb(n, length) for length in range(2, longest + 1)} or {2: model.factor_count}
+    census = model if isinstance(model, Census) else model.census
+    n = census.variable_count
+    longest = min(level + 2, n) if level else 1
+    if census.is_binary_pairwise:
+        sets = {length: math.comb(n, length) for length in range(2, longest + 1)} or {2: census.factor_count}
         # A set of r variables has a row for each of 2^r − 1 states, and one with z zeros has 2^z entries, less μ[∅].
         sizes = (Size(count, count * (2**r - 1), count * (3**r - 2)) for r, count in sets.items())
         return sum(sizes, Size(n, 0, 0))
     cells = [1] + [0] * longest  # cells[r] counts the joint states of all sets of r variables
-    for states, count in zip(*(part.tolist() for part in np.unique(model.states, return_counts=True)), strict=True):
+    for states, count in census.variables.items():
         # The coefficients of Π (1 + states · t)^count, up to t^longest.
         cells = [sum(cells[r - j] * math.comb(count, j) * states**j for j in range(r + 1)) for r in range(longest + 1)]
     size = Size(0, 0, -n)  # the row of a single variable has a constant in place of a face
     for r in range(1, longest + 1):
         rows = cells[r - 1] * (n - r + 1)
         size += Size(cells[r], rows, r * cells[r] + rows)
-    for group in factors:
-        table, faces = math.prod(group.shape), math.comb(group.arity, longest)
-        rows = _elementary(group.shape, longest)
-        size += Size(len(group) * table, len(group) * rows, len(group) * (faces * table + rows))
+    for shape, count in census.factors.items():
+        if len(shape) > longest:
+            table, faces, rows = math.prod(shape), math.comb(len(shape), longest), _elementary(shape, longest)
+            size += Size(count * table, count * rows, count * (faces * table + rows))
     return size
 
 

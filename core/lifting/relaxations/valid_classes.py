@@ -5,13 +5,24 @@ import numpy as np
 from liftlab.core.base.partition import class_numbers
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.classes import of_models
-from liftlab.core.lifting.classes.tuple_keys import GROUND, Colouring, FactorClasses, Index, Listed, TupleColours
+from liftlab.core.lifting.classes.tuple_keys import (
+    GROUND,
+    Colouring,
+    FactorClasses,
+    Index,
+    Listed,
+    RenamedTuples,
+    TupleColours,
+)
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.builder import Relaxation
 from liftlab.core.lifting.relaxations.regions import ground_size, longest_set, regions_of
 from liftlab.core.limits import LEVEL, LP_ENTRIES
 from liftlab.core.models.model import FactorGraph
+
+_LONGEST_RENAMED = 6
+"""A tuple's key may take all its orders."""
 
 
 def level_methods(model: FactorGraph, level: int) -> tuple[PartitionMethod, ...]:
@@ -46,6 +57,9 @@ def colouring_for(model: FactorGraph, level: int, method: PartitionMethod) -> tu
             (of_models.colour_passing(model), "1-WL") if method == "wl" else (of_models.factor_orbits(model), "orbits")
         )
     longest = max(longest_set(model, level), 2)
+    widest = max([longest, *(group.arity for group in model.factors)])
+    if model.renamings and method == "wl" and widest <= _LONGEST_RENAMED:
+        return TupleColours(RenamedTuples(model.renamings, widest), widest), "renaming"
     colouring, name = tuple_colouring(model, method, longest - 1 if method == "wl" else longest, longest)
     if level == 0 and isinstance(colouring, TupleColours):
         return of_models.classes_under(model, colouring), name
@@ -58,9 +72,8 @@ def message_methods(model: FactorGraph) -> tuple[PartitionMethod, ...]:
     return tuple(method for method in level_methods(model, 0) if method != "lp")
 
 
-def factor_classes(model: FactorGraph, method: PartitionMethod | None) -> FactorClasses:
+def factor_classes(model: FactorGraph, method: PartitionMethod) -> FactorClasses:
     """Classes on which messages can be passed."""
-    method = method or "ground"
     if method not in (*message_methods(model), "ground"):
         raise InputError(f"messages cannot use the partition {method}; choose from {', '.join(message_methods(model))}")
     colouring = colouring_for(model, 0, method)[0]

@@ -1,192 +1,126 @@
-"""Grounding a Markov logic network: each ground formula becomes one factor with the formula's full weight."""
+"""From a network to a factor graph: in full, or only as far as the evidence and the symmetry make it necessary.
+
+Each ground formula is one factor with the formula's full weight. Factors on the same atoms are added up.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import reduce
-from itertools import product
+from dataclasses import dataclass, replace
 
 import numpy as np
-from lark import Tree
-from numpy.typing import NDArray
 
-from liftlab.core.base.arrays import Ints, all_states
-from liftlab.core.base.partition import class_numbers, representatives
-from liftlab.core.errors import InputError
-from liftlab.core.files import Source
-from liftlab.core.limits import GROUNDINGS, TABLE_ENTRIES
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.limits import GROUNDINGS
+from liftlab.core.models.copies import Copies, weighed
 from liftlab.core.models.factors import Factors
-from liftlab.core.models.markov_logic.syntax import Formula, Network, Rule, add_facts, is_variable, parse_network
-from liftlab.core.models.model import UNOBSERVED, FactorGraph, assemble
+from liftlab.core.models.markov_logic.atoms import Atoms, log_odds, observed_states
+from liftlab.core.models.markov_logic.blocks import Sample
+from liftlab.core.models.markov_logic.harvest import Batch, Harvest, keep_apart, scope_mentions
+from liftlab.core.models.markov_logic.network import MarkovNetwork
+from liftlab.core.models.markov_logic.rules import ground_rule
+from liftlab.core.models.model import FactorGraph, assemble
 from liftlab.core.progress import report
 
-Leaf = tuple[str, ...]
-"""An atom as its predicate and terms. The predicate "=" is equality."""
-
-_CONNECTIVES = {
-    "conjunction": np.logical_and,
-    "disjunction": np.logical_or,
-    "iff": np.equal,
-    "implies": np.less_equal,
-}
+_SMALL = 3_000
 
 
-def read_mln(source: Source, evidence: Source | None = None, query: Sequence[str] = ()) -> FactorGraph:
-    """Predicates in `query`, with a `!` argument or without evidence are open. Other atoms are false by default."""
-    network = parse_network(source)
-    for predicate in query:
-        if predicate not in network.predicates:
-            raise source.error(f"the query predicate {predicate} is not one of {', '.join(network.predicates)}")
-    types = [_types(network, rule, source) for rule in network.rules]
-    if evidence:
-        add_facts(network, evidence)
-    for predicate, arguments in network.predicates.items():
-        for kind in arguments:
-            if not network.domains.get(kind):
-                raise source.error(f"the type {kind} of {predicate} has no constants; list them as {kind} = {{A, B}}")
-    atoms = _Atoms(network)
-    groundings = sum(math.prod(len(network.domains[kinds[name]]) for name in free) for kinds, free in types)
-    GROUNDINGS.check(groundings, f"Grounding {source.name}", "Use smaller domains, or fewer variables in a formula.")
-    parts = list(atoms.exclusions())
-    for rule, (kinds, free) in zip(network.rules, types, strict=True):
-        report("Grounding", f"line {rule.line}")
-        try:
-            parts.append(_ground(atoms, rule, kinds, free))
-        except RecursionError:
-            raise source.error("this formula is nested too deeply", rule.line) from None
-    return assemble(atoms.names(), np.full(atoms.count, 2), parts, atoms.evidence(query))
+@dataclass(frozen=True, eq=False)
+class Grounding:
+    """A factor graph whose first variables are the open `atoms`. With its `copies` it stands for the whole network."""
+
+    atoms: Atoms
+    model: FactorGraph
+    mentions: Ints
+    """For each variable, the interchangeable constants that it is about."""
+
+    @property
+    def copies(self) -> Copies | None:
+        sample = self.atoms.sample
+        if not sample.block_sizes:
+            return None
+        factors = tuple(sample.copies(scope_mentions(self.mentions, group.scopes)) for group in self.model.factors)
+        return Copies(sample.copies(self.mentions), factors)
 
 
-class _Atoms:
-    """Numbers the ground atoms: `index[predicate][arguments]`."""
-
-    def __init__(self, network: Network) -> None:
-        self.network = network
-        shapes = {p: [len(network.domains[kind]) for kind in kinds] for p, kinds in network.predicates.items()}
-        GROUNDINGS.check(sum(map(math.prod, shapes.values())), "This network", "Use smaller domains.")
-        self.index: dict[str, Ints] = {}
-        self.count = 0
-        for predicate, shape in shapes.items():
-            if len(shape) > 16:
-                raise InputError(f"{predicate} has more than 16 arguments")
-            self.index[predicate] = self.count + np.arange(math.prod(shape)).reshape(shape)
-            self.count += math.prod(shape)
-
-    def names(self) -> list[str]:
-        return [
-            f"{predicate}({','.join(arguments)})"
-            for predicate, kinds in self.network.predicates.items()
-            for arguments in product(*(self.network.domains[kind] for kind in kinds))
-        ]
-
-    def evidence(self, query: Sequence[str]) -> Ints:
-        values = np.full(self.count, UNOBSERVED)
-        for predicate, facts in self.network.facts.items():
-            if predicate not in query and predicate not in self.network.exclusive:
-                values[self.index[predicate]] = 0
-            states = [{"": 1, "!": 0, "?": UNOBSERVED}[sign] for sign in facts.values()]
-            values[self.index[predicate][tuple(np.array(list(facts)).T)]] = states
-        return values
-
-    def exclusions(self) -> Iterator[Factors]:
-        for predicate, marked in self.network.exclusive.items():
-            index = np.moveaxis(self.index[predicate], marked, range(len(marked)))
-            scopes = index.reshape(math.prod(index.shape[: len(marked)]), -1).T
-            TABLE_ENTRIES.check(2 ** scopes.shape[1], f"Keeping exactly one choice of {predicate} true")
-            true_atoms = reduce(np.add.outer, [np.arange(2, dtype=np.int8)] * scopes.shape[1])
-            yield Factors.sharing(scopes, np.where(true_atoms == 1, 0.0, -np.inf))
+def is_small(network: MarkovNetwork) -> bool:
+    """Whether grounding in full costs next to nothing."""
+    return network.atom_count + network.grounding_count <= _SMALL and all(network.short_forms)
 
 
-def _types(network: Network, rule: Rule, source: Source) -> tuple[dict[str, str], list[str]]:
-    """The type of each variable of a rule, and its free variables. Adds the rule's constants to their domains."""
-    kinds: dict[str, str] = {}
-    free: dict[str, None] = {}
-    compared: list[list[str]] = []
-    stack: list[tuple[Formula, frozenset[str]]] = [(rule.formula, frozenset())]
-    while stack:
-        node, bound = stack.pop()
-        terms = [str(child) for child in node.children if not isinstance(child, Tree)]
-        if node.data == "atom":
-            predicate = terms.pop(0)
-            for term, kind in zip(terms, network.argument_types(predicate, len(terms), source, rule.line), strict=True):
-                if not is_variable(term):
-                    network.constant(kind, term)
-                elif kinds.setdefault(term, kind) != kind:
-                    raise source.error(f"the variable {term} is both a {kinds[term]} and a {kind}", rule.line)
-        elif node.data in ("equal", "unequal"):
-            compared.append(terms)
-        elif node.data == "variables":
-            if not all(map(is_variable, terms)):
-                raise source.error("a quantified variable starts with a small letter", rule.line)
-            compared.extend([term] for term in terms)
-        elif node.data in ("exists", "forall"):
-            bound |= set(_quantified(node))
-        free.update((term, None) for term in terms if is_variable(term) and term not in bound)
-        stack.extend((child, bound) for child in reversed(_operands(node)))
-    for term in (term for terms in compared for term in terms):
-        if is_variable(term) and term not in kinds:
-            raise source.error(f"the variable {term} is in no atom, so it has no type", rule.line)
-    if len(free) > 16:
-        raise source.error("this formula has more than 16 variables", rule.line)
-    return kinds, list(free)
+def fits_in_full(network: MarkovNetwork) -> bool:
+    return max(network.atom_count, network.grounding_count) <= GROUNDINGS.value and all(network.short_forms)
 
 
-def _operands(node: Formula) -> list[Formula]:
-    return [child for child in node.children if isinstance(child, Tree)]
+def ground_in_full(network: MarkovNetwork) -> Grounding:
+    """Every atom is a variable, observed or not, and every grounding a factor."""
+    GROUNDINGS.check(network.atom_count, "Grounding this network in full", "Use smaller domains.")
+    advice = "Use smaller domains, or fewer variables in a formula."
+    GROUNDINGS.check(network.grounding_count, "Grounding this network in full", advice)
+    grounding = ground_unconditioned(Sample(network, None))
+    atoms, model = grounding.atoms, grounding.model
+    evidence, defaults = model.evidence.copy(), model.evidence.copy()
+    evidence[: len(atoms)] = observed_states(atoms.open_priors())
+    for predicate in network.closed:
+        defaults[atoms.open[predicate]] = 0
+    return replace(grounding, model=replace(model, evidence=evidence, defaults=defaults))
 
 
-def _quantified(node: Formula) -> list[str]:
-    return [str(name) for name in _operands(node)[0].children]
+def ground_unconditioned(sample: Sample) -> Grounding:
+    """The same on a sample's constants, with no atom observed."""
+    return _assembled(_harvest(Atoms(sample, conditioned=False), widest_dropped=-1))
 
 
-def _ground(atoms: _Atoms, rule: Rule, kinds: dict[str, str], free: list[str]) -> Factors:
-    """Evaluate the formula once, for all values of its atoms, and list the atoms of each grounding."""
-    domains = atoms.network.domains
-    choices = all_states(tuple(len(domains[kinds[name]]) for name in free))
-    leaves: dict[Leaf, int] = {}
-    subject = f"The formula in line {rule.line}"
+def ground_for_level(network: MarkovNetwork, level: int, *, blocks: bool = True) -> Grounding:
+    """A model without the observed atoms, whose relaxation at this level is that of the network ground in full.
 
-    def leaf(*parts: str) -> NDArray[np.bool_]:
-        """Each new leaf takes a new first axis, so that tables of earlier leaves still broadcast."""
-        axis = leaves.setdefault(parts, len(leaves))
-        TABLE_ENTRIES.check(2 ** len(leaves), subject, "Use fewer atoms in one formula.")
-        return np.array([False, True]).reshape(2, *[1] * axis)
+    Above level 0, even a factor with a constant table tightens the relaxation if it has more atoms than the level's
+    sets, so those are kept.
+    """
+    atoms = Atoms(Sample(network, level if blocks else None), conditioned=True)
+    harvest = _harvest(atoms, widest_dropped=level + 2 if level else math.inf)
+    if level == 0:
+        keep_apart(harvest, unless_agreeing=True)
+    return _assembled(harvest)
 
-    def truth(node: Formula, bound: dict[str, str]) -> NDArray[np.bool_]:
-        if node.data in _CONNECTIVES:
-            return reduce(_CONNECTIVES[node.data], [truth(operand, bound) for operand in _operands(node)])
-        if node.data == "negation":
-            return ~truth(_operands(node)[0], bound)
-        if node.data in ("exists", "forall"):
-            names, body = _quantified(node), _operands(node)[1]
-            GROUNDINGS.check(100 * math.prod(len(domains[kinds[name]]) for name in {*names, *bound}), subject)
-            cases = product(*([f"={constant}" for constant in domains[kinds[name]]] for name in names))
-            values = (truth(body, bound | dict(zip(names, case, strict=True))) for case in cases)
-            return reduce(np.logical_or if node.data == "exists" else np.logical_and, values)
-        words = [str(child) for child in node.children]
-        predicate = words.pop(0) if node.data == "atom" else "="
-        value = leaf(predicate, *(bound.get(term, term if is_variable(term) else f"={term}") for term in words))
-        return ~value if node.data == "unequal" else value
 
-    def numbers(term: str, domain: dict[str, int]) -> Ints:
-        """A term's constant in each grounding, by its number in `domain`. A constant's term starts with "="."""
-        if term.startswith("="):
-            return np.full(len(choices), domain[term[1:]])
-        return np.array([domain[constant] for constant in domains[kinds[term]]])[choices[:, free.index(term)]]
+def ground_for_messages(network: MarkovNetwork, *, blocks: bool = True) -> Grounding:
+    """A model without the observed atoms, on which BP has the fixed points of the network ground in full."""
+    harvest = _harvest(Atoms(Sample(network, 0 if blocks else None), conditioned=True), widest_dropped=math.inf)
+    keep_apart(harvest, unless_agreeing=False)
+    return _assembled(harvest)
 
-    holds = truth(rule.formula, {})
-    holds = np.broadcast_to(holds, (2,) * len(leaves)).T
-    scopes, equalities = [], [np.zeros(len(choices), np.int64)]
-    for predicate, *terms in leaves:
-        if predicate == "=":
-            spelt = [name for term in terms for name in ([term[1:]] if term[0] == "=" else domains[kinds[term]])]
-            shared = {name: number for number, name in enumerate(spelt)}
-            equalities.append((numbers(terms[0], shared) == numbers(terms[1], shared)).astype(np.int64))
-        else:
-            types = atoms.network.predicates[predicate]
-            scopes.append(atoms.index[predicate][tuple(map(numbers, terms, map(domains.__getitem__, types)))])
-    compared = [axis for key, axis in leaves.items() if key[0] == "="]
-    table_of = class_numbers(*equalities)
-    first = representatives(table_of)
-    cases = np.moveaxis(holds, compared, range(len(compared)))[None][tuple(column[first] for column in equalities)]
-    tables = np.where(cases, 0.0, -np.inf) if math.isinf(rule.weight) else np.where(cases, rule.weight, 0.0)
-    return Factors(np.array(scopes, np.int64).reshape(len(scopes), len(choices)).T, tables, table_of)
+
+def ground_for_exact(network: MarkovNetwork) -> Grounding:
+    """A model that gives each state of the open atoms the network's score."""
+    return _assembled(_harvest(Atoms(Sample(network, None), conditioned=True), widest_dropped=math.inf))
+
+
+def _harvest(atoms: Atoms, widest_dropped: float) -> Harvest:
+    harvest, network = Harvest(atoms), atoms.network
+    for done, (rule, short_form) in enumerate(zip(network.rules, network.short_forms, strict=True)):
+        report("Grounding", f"line {rule.line}", done / len(network.rules))
+        ground_rule(harvest, rule, short_form, widest_dropped)
+    return harvest
+
+
+def _assembled(harvest: Harvest) -> Grounding:
+    """A grounding that mentions more constants than its scope does is counted for those that the sample lacks."""
+    atoms, sample = harvest.atoms, harvest.atoms.sample
+    if not len(atoms):
+        harvest.new_variables([2], np.empty((1, 0), np.int64))  # a model needs a variable, so it gets a false one
+        harvest.add(Batch(np.array([[0]]), np.array([0, -np.inf]), np.empty((1, 0), np.int64)))
+    mentions, parts = harvest.variable_mentions(), [_soft_evidence(log_odds(atoms.open_priors()))]
+    for batch in harvest.batches:
+        parts.append(Factors.sharing(batch.scopes, batch.table))
+        if sample.block_sizes:
+            times = sample.copies(batch.mentions) / sample.copies(scope_mentions(mentions, batch.scopes))
+            parts[-1] = weighed(parts[-1], times)
+    names = [name for listed in atoms.open_arguments() for name in atoms.network.atom_names(*listed)]
+    names += [f"#{number}" for number in range(1, harvest.extra_count + 1)]
+    states = np.concatenate([np.full(len(atoms), 2), *harvest.extra_states])
+    model = assemble(names, states, parts, constant=math.fsum(harvest.constants))
+    return Grounding(atoms, replace(model, reading=atoms.network.reading), mentions)
+
+
+def _soft_evidence(weights: Floats) -> Factors:
+    soft = np.flatnonzero(weights)
+    return weighed(Factors.sharing(soft[:, None], np.array([0.0, 1.0])), weights[soft])

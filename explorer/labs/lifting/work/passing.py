@@ -8,14 +8,14 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.lifting.messages.passing import Algorithm, pass_messages
+from liftlab.core.lifting.messages.passing import Algorithm, Schedule, pass_messages
 from liftlab.core.lifting.messages.result import Marginals
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
-from liftlab.core.lifting.result import PartitionMethod
 from liftlab.core.models.model import FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
-from liftlab.explorer.labs.lifting.work.solving import dials, timed_warm
+from liftlab.explorer.labs.lifting.work.solving import dials
 
 FRAMES = 60
 FRAME_ENTRIES = 30_000
@@ -63,10 +63,10 @@ def passed(
     model, drawn = load(spec), sketch(spec)
     if not isinstance(model, FactorGraph):
         raise InputError("messages belong to graphical models, and this is a linear program")
-    run = partial(pass_messages, model, algorithm, iterations=iterations, damping=damping)
+    run = partial(pass_messages, model, algorithm, schedule=Schedule(iterations, damping=damping))
     # The ground run comes first: if it needs the compiled kernel, the lifted run is then timed on that too.
-    ground = timed_warm(partial(run, method=None)) if ground_too else None
-    lifted = timed_warm(partial(run, method=method))
+    ground = run("ground") if ground_too else None
+    lifted = run(method)
     classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
     kept = min(len(lifted.history), last)
     played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
