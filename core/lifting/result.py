@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.base.partition import named_partition
 from liftlab.core.errors import InputError
-from liftlab.core.lifting.methods import PartitionMethod as PartitionMethod
+from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.certificate import Certificate
 from liftlab.core.lp.program import TOLERANCE, LinearProgram, Size, Solution, Status, indicator
 from liftlab.core.models.model import FactorGraph

@@ -1,12 +1,8 @@
 """Solving one level, ground or lifted."""
 
-import sys
-import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -21,11 +17,7 @@ from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 
-T = TypeVar("T")
-
 LISTED = 1_000
-REPEATED_SECONDS = 20
-_RUNS = count()
 _FRACTIONS = {0.25: "¼", 0.3333: "⅓", 0.5: "½", 0.6667: "⅔", 0.75: "¾"}
 
 
@@ -89,18 +81,11 @@ class Solved:
     variables: int
 
 
-def timed_warm(run: Callable[[], T]) -> T:
-    """A worker's first run, or one that loads a library, is made again, so that its time is the work's own."""
-    modules, began = len(sys.modules), time.perf_counter()
-    result = run()
-    cold = next(_RUNS) == 0 or len(sys.modules) > modules
-    return run() if cold and time.perf_counter() - began < REPEATED_SECONDS else result
-
-
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
     if isinstance(given := spec.result, Lifting) and (given.level or 0, given.method) == (level, method):
-        return given
+        if not isinstance(given.problem, FactorGraph) or given.names == given.problem.names:
+            return given
     return lift(load(spec), level=level, partition=method, whole=whole)
 
 
