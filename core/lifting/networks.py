@@ -19,6 +19,7 @@ from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.result import Beliefs, Lifting
 from liftlab.core.limits import LEVEL
+from liftlab.core.lp.program import Size
 from liftlab.core.models.markov_logic.blocks import Sample
 from liftlab.core.models.markov_logic.counting import count_network
 from liftlab.core.models.markov_logic.grounding import (
@@ -47,6 +48,30 @@ def lift_network(
         grounding, found = _exact(network, method) if level == "exact" else _relaxed(network, level, method, whole)
         found = replace(found, ground=ground_size(count_network(network, grounding), number))
     return reported(found, list_atoms(grounding, asked, found.classes))
+
+
+def count_ground(network: MarkovNetwork, level: int = 0) -> Size:
+    """The size of a network's ground LP, by counting.
+
+    Parameters
+    ----------
+    network : MarkovNetwork
+    level : int
+        The level of Sherali–Adams.
+
+    Returns
+    -------
+    Size
+        Its `variables`, `constraints` and `entries` are exact whole numbers, and are what `lift` reports as `ground`.
+
+    Examples
+    --------
+    >>> from liftlab.core import count_ground, read_mln, smokers_mln
+    >>> count_ground(read_mln(smokers_mln(12))).variables  # the 3n² + 2n of Mladenov and Kersting
+    456
+    """
+    LEVEL.check(level, "This relaxation")
+    return ground_size(count_network(network), level)
 
 
 def _is_ground_in_full(network: MarkovNetwork, level: int, method: PartitionMethod | None) -> bool:

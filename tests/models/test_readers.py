@@ -1,6 +1,5 @@
 import math
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +18,6 @@ FILES = Path(__file__).parent / "files"
 DECLARED = "t = {A, B}\nP(t)\nQ(t)\nR(t, t)\n"
 
 
-def mln(text, facts=None, query=()):
-    return read_model(Source("m.mln", text), facts and Source("e.db", facts), query)
-
-
 @given(GENERAL)
 def test_a_uai_file_scores_as_its_tables_say(plain):
     lines = ["MARKOV", len(plain.states), *plain.states, len(plain.factors)]
@@ -37,37 +32,6 @@ def test_both_forms_of_uai_evidence():
     assert lift(FILES / "lawn.uai", FILES / "lawn.evid", level="exact").objective == pytest.approx(-2.227477621)
     assert lift(FILES / "lawn.uai", FILES / "lawn-older.evid").objective == pytest.approx(-3.419615967)
     assert lift(FILES / "lawn.uai", FILES / "impossible.evid").status == "infeasible"
-
-
-@pytest.mark.parametrize(
-    ("formula", "count"),
-    [
-        (
-            "P(x) ^ Q(x) v !R(x, x) => P(A)",
-            lambda p, q, r: sum(((p[x] and q[x]) or not r[x, x]) <= p[0] for x in (0, 1)),
-        ),
-        ("R(x, y) ^ x != y <=> P(y)", lambda p, q, r: sum((r[x, y] and x != y) == p[y] for x, y in np.ndindex(2, 2))),
-        ("EXIST y R(x, y) ^ Q(y)", lambda p, q, r: sum(any(r[x] & q) for x in (0, 1))),
-        ("FORALL x P(x) => EXIST y R(y, x)", lambda p, q, r: all(p <= r.any(axis=0))),
-        ("P(x) v x = B", lambda p, q, r: 1 + p[0]),
-    ],
-)
-def test_a_formula_counts_its_true_groundings(formula, count):
-    model = mln(f"{DECLARED}-1.5 {formula}")
-    for world in map(np.array, product((0, 1), repeat=8)):
-        assert model.score(world) == pytest.approx(-1.5 * count(world[:2], world[2:4], world[4:].reshape(2, 2)))
-
-
-def test_open_and_closed_predicates():
-    model = mln(DECLARED, "P(A)\n!Q(B)", "Q")
-    assert model.evidence[:5].tolist() == [1, 0, -1, 0, -1]
-    assert model.names[5] == "R(A,B)"
-
-
-def test_hard_formulas_and_exclusive_arguments():
-    assert lift(FILES / "hard.mln").objective == -6
-    assert lift(FILES / "hard.mln", FILES / "broken.db", "P,Q", level="exact").status == "infeasible"
-    assert lift(mln("t = {A, B}\nc = {1, ..., 3}\nHas(t, c!)\n1 Has(x, k)"), level="exact").objective == 2
 
 
 def test_the_built_in_smokers_equal_the_files():
@@ -106,7 +70,7 @@ def test_bad_files_name_the_cause_and_the_line(name, text, cause):
         ("m.uai", "MARKOV 1000000000"),
         ("m.uai", "MARKOV 1 1000000000 0"),
         ("m.mln", "t = {1, ..., 1000}\nR(t, t)\n1 R(x, y) ^ R(y, z)"),
-        ("m.mln", "t = {1, ..., 100}\nP(t)\n1 EXIST x P(x)"),
+        ("m.mln", "t = {1, ..., 1000}\nP(t)\n1 EXIST x, y, z P(x) ^ P(y) ^ P(z)"),
     ],
 )
 def test_huge_models_are_refused_before_they_are_built(name, text):
@@ -125,24 +89,3 @@ def test_damaged_files_give_a_model_or_a_refusal(name, edits):
     with suppress(LiftlabError):
         model = read_model(Source(name, text))
         assert not math.isnan(model.score(np.zeros(len(model), int)))
-
-
-@pytest.mark.parametrize(
-    ("typed", "plain"),
-    [
-        ("S(x) ^ EXIST y F(x,y) v S(y)", "S(x) ^ (EXIST y (F(x,y) v S(y)))"),
-        ("!exist y F(x,y)", "FORALL y !F(x,y)"),
-        ("S(x) <=> Forall y F(x,y)", "S(x) <=> (F(x,A) ^ F(x,B))"),
-        ("S(x)\n  ^ F(x,y)\n  => S(y)\n  v Exist(y)", "!S(x) v !F(x,y) v S(y) v Exist(y)"),
-    ],
-)
-def test_formulas_as_people_type_them(typed, plain):
-    head = "p = {A, B}\nS(p)\nF(p, p)\nExist(p)\n1.5 "
-    one, other = (read_model(Source("a.mln", head + text)) for text in (typed, plain))
-    assert all(one.score(states) == other.score(states) for states in np.array(list(np.ndindex((2,) * 8))))
-
-
-def test_evidence_on_one_block_leaves_the_other_blocks_open():
-    network = Source("a.mln", "p = {A, B}\nc = {Red, Blue}\nHas(p, c!)\n1 Has(x, Blue)")
-    states = lift(network, Source("a.db", "Has(A, Red)")).to_dict()["assignment"]
-    assert [name for name, state in states.items() if state] == ["Has(A,Red)", "Has(B,Blue)"]

@@ -81,6 +81,11 @@ class MarkovNetwork:
     def grounding_count(self) -> int:
         return sum(map(self.groundings_of, self.rules))
 
+    @property
+    def first_atom(self) -> str:
+        predicate = next(name for name in self.predicates if all(self.shape(name)))
+        return self.atom_names(predicate, np.zeros((1, len(self.shape(predicate))), np.int64))[0]
+
     def shape(self, predicate: str) -> tuple[int, ...]:
         return tuple(len(self.domains[kind]) for kind in self.predicates[predicate])
 

@@ -83,10 +83,15 @@ class Solved:
 
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
-    if isinstance(given := spec.result, Lifting) and (given.level or 0, given.method) == (level, method):
-        if not isinstance(given.problem, FactorGraph) or given.names == given.problem.names:
-            return given
+    given = spec.result
+    if isinstance(given, Lifting) and (given.level or 0, given.method) == (level, method) and _is_whole(given):
+        return given
     return lift(load(spec), level=level, partition=method, whole=whole)
+
+
+def _is_whole(found: Lifting) -> bool:
+    """Whether it reports just the variables of its problem, which are the ones that are drawn."""
+    return not isinstance(found.problem, FactorGraph) or found.names == found.problem.names
 
 
 def summary(found: Lifting) -> Answer:
