@@ -15,10 +15,10 @@ from liftlab.core.lifting.debugger import Diagnosis, diagnose
 from liftlab.core.lifting.folding.fold import Partition
 from liftlab.core.lifting.folding.solving import lift_program
 from liftlab.core.lifting.methods import PartitionMethod
-from liftlab.core.lifting.networks import lift_network, reported
 from liftlab.core.lifting.partition_files import read_partition
 from liftlab.core.lifting.reading import Evidence, as_problem, read_model
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
+from liftlab.core.lifting.relaxations.networks import lift_network, reported
 from liftlab.core.lifting.relaxations.table import Level, parse_level, rung_of
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.models.markov_logic.listing import Listing

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import assume, given, settings
 
 from liftlab.core import InputError, lift, marginals, read_model
-from liftlab.core.lifting import networks
 from liftlab.core.lifting.messages import api
+from liftlab.core.lifting.relaxations import networks
 from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.models.markov_logic.counting import count_network
 from tests.markov_logic.reference import Case, cases
