@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.relaxations.table import LEVEL_CHOICES
+from liftlab.explorer.commands.marginals import add_atom_option, listed
 from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options, as_told
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ def register(commands: Commands) -> None:
         parser.add_argument("--query", metavar="PREDS", default="", help="an MLN's open predicates, as A,B, or a file")
         add_reading_options(parser)
     lift.add_argument("--ground", action="store_true", help="merge nothing, for comparison")
-    marginals.add_atom_option(lift)
+    add_atom_option(lift)
     lift.add_argument("--level", metavar="L", default="0", help=f"{LEVEL_CHOICES} (default 0)".replace("…", "..."))
     lift.add_argument(
         "--partition",
@@ -110,4 +111,4 @@ def _states(result: "Lifting") -> list[str]:
     beliefs = result.beliefs
     if not beliefs or result.gap is None or not beliefs.is_selection:
         return []
-    return marginals.listed(beliefs.names, (f"= {state}" for state in beliefs.assignment), beliefs.stands_for)
+    return listed(beliefs.names, (f"= {state}" for state in beliefs.assignment), beliefs.stands_for)
