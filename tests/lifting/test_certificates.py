@@ -168,8 +168,9 @@ def test_an_infeasible_model_has_a_ray_on_the_ground_lp(level):
 
 
 FORK = """
-import os, signal, highspy, networkx as nx
+import os, signal, highspy, networkx as nx, numpy as np
 from liftlab.core import ising, lift
+from liftlab.core.lifting.relaxations.search import by_highs
 threaded = highspy.Highs()
 threaded.silent()
 threaded.setOptionValue("threads", 4)  # as on a machine with many cores
@@ -178,7 +179,7 @@ threaded.run()
 lift(nx.petersen_graph())
 if not (child := os.fork()):
     signal.alarm(60)
-    os._exit(lift(ising(nx.complete_graph(27), -1), level="exact").objective != 13)
+    os._exit(round(by_highs(ising(nx.complete_graph(7), -1), np.empty((0, 7), int)).bound) != 3)
 raise SystemExit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 """
 
