@@ -13,7 +13,12 @@ from .graphs.read import read_graph as read_graph
 from .graphs.read import read_graphs as read_graphs
 from .integration.api import wmi as wmi
 from .integration.formats.reading import read_problem as read_problem
+from .integration.formats.to_pysmt import Formulas as Formulas
+from .integration.formats.to_pysmt import to_pysmt as to_pysmt
 from .integration.formats.writing import write_problem as write_problem
+from .integration.formula.problem import Problem as Problem
+from .integration.generate import random_problem as random_problem
+from .integration.generate import subset_sum as subset_sum
 from .lifting.annotated import annotate as annotate
 from .lifting.api import check_partition as check_partition
 from .lifting.api import lift as lift
@@ -34,7 +39,9 @@ from .lifting.folding.fold import Partition as Partition
 from .lifting.folding.fold import fold as fold
 from .lifting.folding.fold import unfold as unfold
 from .lifting.messages.api import marginals as marginals
+from .lifting.messages.result import Marginals as Marginals
 from .lifting.reading import read_model as read_model
+from .lifting.relaxations.networks import count_ground as count_ground
 from .lifting.result import Lifting as Lifting
 from .lp.building import linear_program as linear_program
 from .lp.files import write_mps as write_mps
@@ -44,6 +51,9 @@ from .lp.program import Solution as Solution
 from .models.builders import SmokersWeights as SmokersWeights
 from .models.builders import ising as ising
 from .models.builders import smokers as smokers
+from .models.builders import smokers_mln as smokers_mln
+from .models.markov_logic.network import MarkovNetwork as MarkovNetwork
+from .models.markov_logic.reading import read_mln as read_mln
 from .models.model import FactorGraph as FactorGraph
 from .models.potentials import factor_graph as factor_graph
 from .progress import listening as listening
