@@ -1,104 +1,119 @@
-"""From a file, a text, a NetworkX graph or a matrix to a `Graph`."""
+"""From a file, a text or another library's object to a `Graph`."""
 
 import os
-import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from liftlab.core.base.tables.values import read_values
 from liftlab.core.base.wording import counted, shown
 from liftlab.core.errors import InputError
-from liftlab.core.files import PathLike, Source, decode, read_source
+from liftlab.core.files import PathLike, Source, decode, read_source, read_sources
 from liftlab.core.graphs.attributed import Attributes, has_attributes, of_attributed
 from liftlab.core.graphs.colours import colours_by_number
-from liftlab.core.graphs.formats.adjacency import read_matrix_market
-from liftlab.core.graphs.formats.edge_list import read_table
-from liftlab.core.graphs.formats.nauty import looks_like_nauty, read_nauty
-from liftlab.core.graphs.formats.nested import read_gml, read_graphml, read_node_link
-from liftlab.core.graphs.formats.numbered import read_dimacs, read_pajek
-from liftlab.core.graphs.formats.rows import lines, rows, separator_of
+from liftlab.core.graphs.formats.builder import within_limits
+from liftlab.core.graphs.formats.known import format_of
+from liftlab.core.graphs.formats.nauty import Graph6Lines, looks_like_nauty
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.plain import of_collection
+from liftlab.core.graphs.wording import with_reading
 
 GraphLike: TypeAlias = Any
 """Anything that `as_graph` takes."""
 ColoursLike: TypeAlias = Any
 """A path, a `Source`, a mapping from nodes, a sequence, or a matrix of features."""
-Reader: TypeAlias = Callable[[Source, bool], list[Graph]]
 
-_SIGNATURES: dict[Reader, str] = {
-    read_matrix_market: r"%+\s*MatrixMarket",
-    read_graphml: r"(?s:<.*<graphml)|<graphml",
-    read_node_link: r'(\[\s*)?\{\s*"',
-    read_pajek: r"(%.*\n\s*)*+\*(vertices|network)\b",
-    read_dimacs: r"((c\b.*)\n\s*)*+p[ \t]+[a-z]+[ \t]+\d+[ \t]+\d+",
-    read_gml: r"((#|creator\b|version\b).*\n\s*)*+graph\s*\[",
-}
-_SUFFIXES: dict[Reader, str] = {
-    read_nauty: ".g6 .s6 .d6 .graph6 .sparse6",
-    read_matrix_market: ".mtx",
-    read_graphml: ".graphml .xml",
-    read_node_link: ".json",
-    read_pajek: ".net .paj",
-    read_dimacs: ".col .clq .dimacs",
-    read_gml: ".gml",
-}
-_FOREIGN = {"GEXF": r"(?s:<.*<gexf)|<gexf", "DOT": r'(strict\s+)?(di)?graph\s*(\w+|"[^"]*")?\s*\{'}
-_FOREIGN_SUFFIXES = {".lgl": "LGL", ".adjlist": "An adjacency list", ".metis": "METIS"}
-"""These would pass for edge lists, of other graphs."""
+
+def read_graph(file: PathLike | Source, directed: bool = False, pick: int | None = None) -> Graph:
+    """Read a graph from a file, whose format is told from its text and its name.
+
+    Parameters
+    ----------
+    file : path or Source
+        A `Source` also says how a table is meant: see `read_source`.
+    directed : bool
+        Read each edge as an arc. A file that says it is directed always is.
+    pick : int, optional
+        Which graph of a file that holds several, from 1.
+
+    Returns
+    -------
+    Graph
+        Its `reading` says what the file was taken for.
+
+    Raises
+    ------
+    InputError
+        If the file is no graph, with the line and the cause. An `AmbiguityError` if it can be read in several ways.
+
+    Examples
+    --------
+    >>> from liftlab.core import Source, read_graph
+    >>> read_graph(Source("roads.csv", "from,to,weight\\nBonn,Köln,28")).reading
+    'CSV with a header; edges from "from" to "to"; undirected; weights from "weight"'
+    """
+    graphs, name = graphs_in(file, directed), _name(file)
+    if pick is None and len(graphs) > 1:
+        raise InputError(f"there are {len(graphs):,} graphs here: pick one by its number, from 1 (--pick)", name)
+    if pick is not None and not 1 <= pick <= len(graphs):
+        raise InputError(f"there is no graph number {pick}: the last one is number {len(graphs):,}", name)
+    graph = graphs[(pick or 1) - 1]
+    if not graph.n:
+        raise InputError("this graph has no nodes", name)
+    return replace(graph, reading=f"{graph.reading}; graph {pick:,} of {len(graphs):,}") if len(graphs) > 1 else graph
 
 
 def read_graphs(file: PathLike | Source, directed: bool = False) -> list[Graph]:
-    """All graphs of a file, at least one. The format is told by how the text starts, or else by the file's name."""
-    source = _composed(file)
-    graphs = _reader(source)(source, directed) if source.text.strip() else []
+    """Read all graphs of a file, or of the files in a zip file.
+
+    Parameters
+    ----------
+    file, directed
+        As for `read_graph`. The limits on nodes and edges hold for all the graphs together.
+
+    Returns
+    -------
+    list of Graph
+        At least one.
+
+    Examples
+    --------
+    >>> from liftlab.core import Source, read_graphs
+    >>> read_graphs(Source("small.g6", "A_\\nBw"))
+    [<Graph of 2 nodes and 1 edge>, <Graph of 3 nodes and 3 edges>]
+    """
+    return within_limits(graphs_in(file, directed), _name(file))
+
+
+def graphs_in(file: PathLike | Source, directed: bool = False) -> Sequence[Graph]:
+    """As `read_graphs`, but a file of graph6 lines is parsed only where it is indexed."""
+    sources = read_sources(file)
+    if len(sources) > 1:
+        return within_limits(chain.from_iterable(graphs_in(source, directed) for source in sources), _name(file))
+    source = _composed(sources[0])
+    graphs: Sequence[Graph] = []
+    if source.text and not source.text.isspace():
+        known = format_of(source)
+        found = known.read(source, directed)
+        described = (graph if graph.reading else with_reading(graph, known.title) for graph in found)
+        graphs = found if isinstance(found, Graph6Lines) else within_limits(described, source.name)
     if not any(graph.n for graph in graphs):
         raise source.error("there is no graph here: the file has no nodes")
     return graphs
+
+
+def _name(file: PathLike | Source) -> str:
+    return file.name if isinstance(file, Source) else os.fspath(file)
 
 
 def _composed(file: PathLike | Source) -> Source:
     """An accent may be stored with its letter or after it. Both look alike, and must name one node."""
     source = read_source(file)
     return replace(source, text=unicodedata.normalize("NFC", source.text))
-
-
-def _reader(source: Source) -> Reader:
-    start = source.text[:100_000].lstrip()
-    for reader, signature in _SIGNATURES.items():
-        if re.match(signature, start, re.IGNORECASE):
-            return reader
-    if foreign := _foreign_format(source, start):
-        raise source.error(f"{foreign} is not read: save the graph as GraphML, GML or an edge list")
-    for reader, suffixes in _SUFFIXES.items():
-        if source.suffix in suffixes.split():
-            return reader
-    return read_nauty if source.suffix not in (".edges", ".csv") and looks_like_nauty(source.text) else read_table
-
-
-def _foreign_format(source: Source, start: str) -> str | None:
-    if source.suffix == ".graph":
-        # METIS gives the numbers of nodes and edges, and then lists each edge at both its ends.
-        widths = [len(line.split()) for _, line in lines(source)]
-        header = next((line.split() for _, line in lines(source)), [])
-        if len(header) > 1 and header[1] == str(sum(widths[1:]) // 2) and set(widths[1:]) != {2}:
-            return "METIS"
-    signed = (name for name, signature in _FOREIGN.items() if re.match(signature, start))
-    return next(signed, _FOREIGN_SUFFIXES.get(source.suffix))
-
-
-def read_graph(file: PathLike | Source, directed: bool = False, pick: int | None = None) -> Graph:
-    """The one graph of a file, or of several the one numbered `pick`, from 1."""
-    source = read_source(file)
-    graphs = read_graphs(source, directed)
-    if pick is None and len(graphs) > 1:
-        raise source.error(f"there are {len(graphs):,} graphs here: pick one by its number, from 1 (--pick)")
-    if pick is not None and not 1 <= pick <= len(graphs):
-        raise source.error(f"there is no graph number {pick}: the last one is number {len(graphs):,}")
-    return graphs[(pick or 1) - 1]
 
 
 def as_graph(
@@ -186,13 +201,11 @@ def _without_attributes(given: GraphLike, directed: bool, pick: int | None) -> G
 def _colours(given: PathLike | Source, graph: Graph) -> dict[int, str]:
     source = _composed(given)
     colours: dict[int, str] = {}
-    for line, (name, *colour) in rows(source, separator_of(source)):
+    for name, colour, line in read_values(source, graph.numbers.__contains__, graph.n, ("Node", "Colour")):
         if name not in graph.numbers:
-            if not colours and re.fullmatch(r"(node|vertex|id|name|label)[ _]?(id|name)?", name, re.IGNORECASE):
-                continue
             raise source.error(f"the node {shown(name)} is not in the graph", line)
         if not colour:
             raise source.error(f"the node {shown(name)} has no colour after it", line)
-        if colours.setdefault(graph.numbers[name], " ".join(colour)) != " ".join(colour):
+        if colours.setdefault(graph.numbers[name], colour) != colour:
             raise source.error(f"the node {shown(name)} has been given another colour before", line)
     return colours

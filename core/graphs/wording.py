@@ -20,9 +20,10 @@ def summary(graph: Graph) -> str:
     return graph.summary
 
 
-def with_reading(graph: Graph, taken_for: str, weights: str = "weighted") -> Graph:
+def with_reading(graph: Graph, taken_for: str, weights: str = "") -> Graph:
     """The graph with its `reading`: what the input was taken for, and what that says of direction and weights."""
-    facts = [taken_for, "directed" if graph.directed else "undirected", weights if graph.weighted else "no weights"]
+    facts = [taken_for, "directed" if graph.directed else "undirected"]
+    facts.append((weights or "weighted") if graph.weighted else "no weights")
     if graph.kinds is not None:
         facts.append(f"{counted(len(set(graph.kinds)), 'kind')} of edge")
     if graph.colours:

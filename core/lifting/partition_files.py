@@ -1,15 +1,13 @@
 """Partitions as users bring them: a name and a class on each line."""
 
-import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.cells import unguarded
+from liftlab.core.base.tables.values import read_values
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
@@ -17,12 +15,7 @@ from liftlab.core.lifting.folding.equitable import with_row_classes
 from liftlab.core.lifting.folding.fold import Partition
 from liftlab.core.lp.notation import find_name
 
-_SEPARATORS = ",;\t "
-_LINE = re.compile(r'(.+?)[,;\s]+("[^"]*"|[^,;\s"]+)')
-_HEADER = re.compile(r"class|colou?r|block|part|group|cell|cluster|orbit|label", re.IGNORECASE)
-_NAME = re.compile(r"variable|name|node|column|atom", re.IGNORECASE)
 _MISSING = re.compile(r"|nan|n/a|#[A-Z/0]+[!?]?", re.IGNORECASE)
-_TITLE_ROWS = 20
 
 _Entry = tuple[str, object, int | None]
 """A name, its class, and its line."""
@@ -35,15 +28,10 @@ def read_partition(given: Source | Mapping[str, object], ground: Annotated) -> P
     """
     file = given.name if isinstance(given, Source) else None
     columns, nodes = ground.column_numbers, _numbers(ground.tuples.names if ground.tuples else ())
-    entries: list[_Entry]
-    if isinstance(given, Source):
-        entries = [(unguarded(name), label, line) for name, label, line in _by_header(given) or _entries(given)]
-    else:
-        entries = [(str(name), label, None) for name, label in given.items()]
-    rows = {} if all(_find(e[0], columns, nodes) for e in entries[1:]) else _numbers(ground.program.row_names)
-    first = next((at for at, entry in enumerate(entries) if _find(entry[0], columns, nodes, rows)), len(entries))
-    if file and first and _HEADER.search(str(entries[first - 1][1])):
-        entries = entries[first:]
+    entries, rows = _entries(given, columns, nodes), dict[str, int]()
+    if not entries or not all(_find(name, columns, nodes) for name, _, _ in entries):
+        rows = _numbers(ground.program.row_names)  # which takes long, and is seldom needed
+        entries = _entries(given, columns, nodes, rows)
     if not entries:
         raise InputError(f"no variable is named; write lines such as {ground.program.column_names[0]},1", file)
 
@@ -80,42 +68,17 @@ def partition_rows(ground: Annotated, partition: Partition) -> list[tuple[str, o
     return [("variable", "class"), *zip(ground.program.column_names, (partition.columns + 1).tolist(), strict=True)]
 
 
-def _by_header(source: Source) -> list[_Entry]:
-    """The entries of a table whose header calls one column "variable" and one "class", or the like, in any order."""
-    lines = source.text.split("\n")
-    for start, separator in product(range(min(len(lines), _TITLE_ROWS)), ",;\t"):
-        header = [_unquoted(cell.strip()) for cell in lines[start].split(separator)]
-        names, labels = ([at for at, cell in enumerate(header) if word.fullmatch(cell)] for word in (_NAME, _HEADER))
-        if names and labels:
-            width, entries = len(header), list[_Entry]()
-            for number, line in enumerate(lines[start + 1 :], start + 2):
-                cells = [cell.strip() for cell in next(csv.reader([line[:10_000]], delimiter=separator), [])]
-                if any(cells[width:]):  # a name with commas, typed without quotes
-                    span = slice(names[0], names[0] + 1 + len(cells) - width)
-                    cells[span] = [separator.join(cells[span])]
-                if any(cells) and not (line.startswith("#") and len(cells) < width):
-                    cells += [""] * width
-                    entries.append((cells[names[0]], _label(cells[labels[0]]), number))
-            return entries
-    return []
-
-
-def _entries(source: Source) -> Iterator[_Entry]:
-    """Names may hold commas, so a line is cut at its last separator."""
-    for number, line in enumerate(source.text.split("\n"), 1):
-        text = line.strip().strip(_SEPARATORS)
-        if text and not text.startswith("#"):
-            match = _LINE.fullmatch(text[:1000])
-            yield (_unquoted(match[1]), _label(match[2]), number) if match else (_unquoted(text), None, number)
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+def _entries(given: Source | Mapping[str, object], *tables: Mapping[str, int]) -> list[_Entry]:
+    if not isinstance(given, Source):
+        return [(str(name), label, None) for name, label in given.items()]
+    count = min((len(table) for table in tables if table), default=0)
+    listed = read_values(given, lambda name: _find(name, *tables) is not None, count, ("Variable", "Class"))
+    return [(name, _label(value), line) for name, value, line in listed]
 
 
 def _label(cell: str) -> str | None:
     """None for a missing value. A spreadsheet may write the class 3 as 3.0."""
-    label = re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", _unquoted(cell)))
+    label = re.sub(r"^(\d+)\.0+$", r"\1", unicodedata.normalize("NFKC", cell))
     return None if _MISSING.fullmatch(label) else label
 
 

@@ -7,7 +7,7 @@ import networkx as nx
 from liftlab.core.files import Source, decode
 from liftlab.core.graphs.read import as_graph, read_graph
 from tests.browser.test_refinement import classes
-from tests.graphs.test_formats import contents
+from tests.graphs.contents import contents
 
 OWN = {"graph.name": "own", "refinement.round": 99}
 
@@ -45,7 +45,7 @@ def test_a_file_with_several_graphs_lets_the_user_pick_and_compare(visitor):
 def test_edits_on_the_canvas_are_refined_at_once_and_undone(visitor):
     visitor.open("refinement", {"graph.name": "hexagon"})
     points = visitor.inspect("refinement")["points"]
-    visitor.click("Individualise").click_node("refinement", "0")
+    visitor.click("Unique colour").click_node("refinement", "0")
     assert classes(visitor, "refinement") == ["0", "15", "24", "3"]
     assert classes(visitor.click_node("refinement", "0"), "refinement") == ["012345"]
     visitor.click("Colour").click_node("refinement", "0").click_node("refinement", "3")
@@ -98,3 +98,48 @@ def test_a_directed_graph_is_drawn_with_its_direction_and_outlives_a_deleted_nod
     visitor.click("Delete").click_node("quotient-graph", "b").click("Why?")
     assert 'no node named "b"' in visitor.errors()[0]
     assert visitor.inspect("why-first")["names"] == ["a", "c"]
+
+
+STAFF = "Employee,Manager,Year\nclerk,foreman,1999\nforeman,owner,2004\n"
+
+
+def test_an_upload_that_awaits_a_choice_leaves_the_work_and_the_choice_is_remembered(visitor, new_visitor):
+    visitor.open("refinement", OWN | {"graph.directed": True}).click("Upload a graph")
+    before = visitor.state()
+    visitor.upload("Graph file", "staff.csv", STAFF)
+    assert "foreman" in visitor.page.get_by_role("dialog").inner_text()
+    assert visitor.state() == before
+    assert visitor.click("Leave it").state() == before
+
+    visitor.upload("Graph file", "staff.csv", STAFF).select("Weight", "None").click("Read it")
+    assert visitor.tile("Classes of nodes") == "2"
+    reading = 'Read as CSV with a header; edges from "Employee" to "Manager"; ignoring "Year"; undirected; no weights.'
+    assert reading in new_visitor().visit(visitor.share()).text()
+
+    visitor.fill("Graph text", STAFF + "owner,clerk,2010\n")
+    assert visitor.tile("Classes of nodes") == "1"
+    visitor.click("Header and columns").select("Weight", "3: Year").click("Read it")
+    assert visitor.tile("Classes of nodes") == "3"
+
+
+def test_pasted_text_that_is_ambiguous_waits_for_a_choice(visitor):
+    visitor.open("refinement", OWN).fill("Graph text", "0,2,0\n0,0,3\n4,0,0")
+    assert visitor.labelled_as_earlier()
+    visitor.click("Choose how to read it").click("Read it")
+    assert visitor.inspect("refinement")["names"] == ["0", "1", "2"]
+    assert "an adjacency matrix; directed" in visitor.text()
+
+
+def test_a_drawing_outlives_typing(visitor):
+    edits = [{"action": "add node", "at": [0, 0]}, {"action": "add edge", "nodes": ["2", "0"]}]
+    visitor.open("refinement", OWN | {"graph.file": {"name": "typed graph", "text": "0 1"}, "graph.edits": edits})
+    assert classes(visitor.fill("Graph text", "0 1\n1 2"), "refinement") == ["01", "23"]
+    assert "Set aside until" in visitor.fill("Graph text", "o 1\n1 2").text()
+    assert classes(visitor.fill("Graph text", "0 1\n1 2"), "refinement") == ["01", "23"]
+
+
+def test_an_edit_of_the_suggested_graph_stays_with_its_graph(visitor):
+    edits = [{"action": "delete node", "nodes": ["0"]}]
+    visitor.open("refinement", {"graph.name": "hexagon", "refinement.other.edits": edits}).click("Two graphs")
+    assert "Discard the edits" in visitor.text()
+    assert "Discard the edits" not in visitor.select("Graph", "Shrikhande").text()

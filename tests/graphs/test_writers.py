@@ -7,7 +7,7 @@ import pytest
 
 from liftlab.core import InputError
 from liftlab.core.graphs.read import read_graph
-from tests.graphs.test_formats import contents, read
+from tests.graphs.contents import contents, read
 
 
 def edges(text, name="pasted"):
@@ -69,9 +69,8 @@ def test_dimacs_may_count_each_edge_from_both_ends():
     [
         ("a.col", "p edge 4 5\ne 1 2\ne 2 3\n", "line 1: .* cut short"),
         ("a.gr", "c roads\np sp 4 3\na 1 2 7\n", "line 2: .* cut short"),
-        ("a.lgl", "# a\nb\n# b\nc\n", "LGL is not read"),
-        ("a.adjlist", "0 1 2\n1 2\n2\n", "adjacency list is not read"),
-        ("a.graph", "3 2\n2\n1 3\n2\n", "METIS is not read"),
+        ("a.lgl", "# a\nb\n# b\nc\n", "LGL file, which is not read"),
+        ("a.graph", "3 2\n2\n1 3\n2\n", "METIS file, which is not read"),
         ("tags.txt", "#a #b\nc #a\n", "line 1: .* an edge or a comment"),
         ("tags.csv", "#made by hand, in May\nsource,target\nb,c\n#a,b\n", "line 4: .* an edge or a comment"),
         ("a.csv", ",a,b,c\n0,0,1,0\n1,1,0,1\n2,0,1,0\n", "line 1"),

@@ -1,68 +1,60 @@
-"""Adjacency matrices: as a table with or without names, in Matrix Market's format, or as an array."""
+"""Adjacency matrices as tables, with or without names, and as rows of digits."""
 
-import io
 import re
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from liftlab.core.base.tables.numbers import is_number, number
+from liftlab.core.base.tables.rows import Row, lines
+from liftlab.core.base.tables.table import Table
 from liftlab.core.base.wording import shown
-from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.builder import Builder, is_number, number
-from liftlab.core.graphs.formats.rows import Row, rows
-from liftlab.core.graphs.graph import Graph, check_size, numerals, undirected_if_symmetric
-from liftlab.core.graphs.matrices import of_sparse
+from liftlab.core.graphs.formats.builder import Builder
+from liftlab.core.graphs.graph import Graph, undirected_if_symmetric
+from liftlab.core.graphs.matrices import of_dense
+from liftlab.core.graphs.plain import is_plainly_a_matrix
+from liftlab.core.graphs.wording import with_reading
 
 
-def read_matrix_market(source: Source, directed: bool) -> list[Graph]:
-    import scipy.io
-    import scipy.sparse
-
-    text = re.sub(r"\A\s*%+\s*MatrixMarket", "%%MatrixMarket", source.text, flags=re.IGNORECASE).encode() + b"\n"
-    try:
-        height, width, entries, *_ = scipy.io.mminfo(io.BytesIO(text))
-        check_size(max(height, width), entries, source.name)
-        if height != width or not height:
-            raise InputError(f"an adjacency matrix must be square and not empty, and this one is {height} × {width}")
-        if entries > len(text):
-            raise InputError(f"the file is too short for the {entries:,} entries that it announces")
-        return [of_sparse(scipy.sparse.coo_array(scipy.io.mmread(io.BytesIO(text), spmatrix=False)), directed, first=1)]
-    except InputError as error:
-        raise source.error(error.cause) from None
-    except (ValueError, OverflowError) as error:
-        if type(error) not in (ValueError, OverflowError):
-            raise
-        placed = re.match(r"Line (\d+): (.*)", str(error))
-        raise (source.error(placed[2], int(placed[1])) if placed else source.error(str(error))) from None
+def read_matrix(source: Source, directed: bool) -> list[Graph]:
+    if (graph := as_matrix(Table.of(source), directed)) is None:
+        raise source.error("this is no square table of numbers, with perhaps the nodes' names above and beside it")
+    return [graph]
 
 
-def read_adjacency(source: Source, separator: str | None, sample: list[Row], directed: bool) -> Graph | None:
+def as_matrix(table: Table, directed: bool) -> Graph | None:
     """The table as a matrix, or None if it has not the shape of one."""
+    sample = table.sample
     while len(sample) > 1 and len(sample[0].cells) == 1 and not is_number(sample[0].cells[0]):
         sample = sample[1:]  # a title
     if len(sample) < 2:
         return None
     (top, first), second = sample[0], sample[1].cells
     if len(sample) > len(first) + 1 or not all(is_number(cell) or not cell for cell in second[1:]):
-        return _roughly_named(source, separator, sample, directed)
-    table = [row for row in rows(source, separator) if row.line >= top]
-    side = [row.cells[0] for row in table[1:]]
-    titles, body = first[-len(side) :], {row.cells[0]: Row(row.line, row.cells[1:]) for row in table[1:]}
+        return _roughly_named(table, sample, directed)
+    below = [row for row in table.rows() if row.line > top]
+    side, beside = [row.cells[0] for row in below], [Row(line, cells[1:]) for line, cells in below]
+    titles = first[-len(side) :]
     # The corner above the rows' names is a word or an empty cell, or is left out, as R writes it.
     cornered = not is_number(first[0]) if len(first) > len(side) else len(second) > len(first)
-    if cornered and len(first) - len(side) in (0, 1) and sorted(titles) == sorted(body) and len(side) == len(body) > 1:
-        return _filled(source, separator, titles, [body[title] for title in titles], directed)
-    if len(first) == len(side) and all(first) and _is_square(table[1:]) and len(set(first)) == len(first):
-        return _filled(source, separator, first, table[1:], directed)
-    if len(first) == len(table) and _is_square(table):
-        return _filled(source, separator, list(numerals(range(len(table)))), table, directed)
+    if cornered and len(first) - len(side) in (0, 1) and len(set(side)) == len(side) > 1:
+        if sorted(titles) == sorted(side):
+            by_name = dict(zip(side, beside, strict=True))
+            return _filled(table, titles, [by_name[title] for title in titles], directed)
+        if all(re.fullmatch(rf"[VX]{at}", title) for at, title in enumerate(titles, 1)) and _is_square(table, beside):
+            return _filled(table, side, beside, directed)
+    if len(first) == len(side) and all(first) and len(set(first)) == len(first) and _is_square(table, below):
+        return _filled(table, first, below, directed)
+    if len(first) == len(below) + 1 and _is_square(table, [sample[0], *below]):
+        return _filled(table, range(len(first)), [sample[0], *below], directed)
     if len(first) > 4 and all(map(is_number, first)):
-        cause = f"an adjacency matrix must be square, and this has {len(table)} rows of {len(first)} numbers"
-        raise source.error(cause, top)
-    return _roughly_named(source, separator, sample, directed)
+        cause = f"an adjacency matrix must be square, and this has {len(below) + 1} rows of {len(first)} numbers"
+        raise table.source.error(f"{cause}. If each row is an edge, say which columns to use (--columns)", top)
+    return _roughly_named(table, sample, directed)
 
 
-def _roughly_named(source: Source, separator: str | None, sample: list[Row], directed: bool) -> Graph | None:
+def _roughly_named(table: Table, sample: list[Row], directed: bool) -> Graph | None:
     """A wide table whose rows are mostly named after its columns is a matrix: read it, or say what is amiss."""
     top, (corner, *titles) = sample[0]
     folded = [title.casefold() for title in titles]
@@ -70,36 +62,60 @@ def _roughly_named(source: Source, separator: str | None, sample: list[Row], dir
     if len(titles) < 4 or is_number(corner) or len(matched) < max(3, len(sample) / 2):
         return None
     body: dict[str, Row] = {}
-    for row in rows(source, separator):
+    for row in table.rows():
         if row.line > top and (body.setdefault(name := row.cells[0].casefold(), row) != row or name not in folded):
-            raise source.error(f"the matrix has no column of its own for the row {shown(row.cells[0])}", row.line)
+            cause = f"the matrix has no column of its own for the row {shown(row.cells[0])}"
+            raise table.source.error(cause, row.line)
     for title, name in zip(titles, folded, strict=True):
         if name not in body or folded.count(name) > 1:
-            raise source.error(f"the matrix has no row of its own for the column {shown(title)}", top)
-    table = [body[name] for name in folded]
-    names = [row.cells[0] for row in table]
-    return _filled(source, separator, names, [Row(line, cells[1:]) for line, cells in table], directed)
+            raise table.source.error(f"the matrix has no row of its own for the column {shown(title)}", top)
+    ordered = [body[name] for name in folded]
+    names = [row.cells[0] for row in ordered]
+    return _filled(table, names, [Row(line, cells[1:]) for line, cells in ordered], directed)
 
 
-def _is_square(table: list[Row]) -> bool:
-    """Whether rows, as many as the first has cells, are a matrix. Up to three rows may be an edge list as well."""
-    if len(table) > 3:
-        return len(table[0].cells) == len(table) and all(map(is_number, table[0].cells))
-    cells = [row.cells for row in table]
-    if len(table) < 3 or any(len(row) != 3 or not all(map(is_number, row)) for row in cells):
+def _is_square(table: Table, rows: list[Row]) -> bool:
+    """Whether these rows are a matrix. Two or three of them may be edges as well."""
+    n, cells = len(rows), [row.cells for row in rows]
+    if n > 3 or table.source.format == "matrix":
+        return len(cells[0]) == n and all(map(is_number, cells[0]))
+    if n < 3 or any(len(row) != 3 or not all(map(is_number, row)) for row in cells):
         return False
     values = np.array([[number(cell, decimal_comma=True) for cell in row] for row in cells])
-    return bool(((values == values.T).all() and not values.diagonal().any()) or np.isin(values, (0, 1)).all())
+    if is_plainly_a_matrix(values):
+        return True
+    if values.diagonal().any() and (values[:, :2] % 1 == 0).all() and (values[:, 2].all() or (values == 0).sum() < 4):
+        return False
+    formats = [("matrix", "An adjacency matrix"), ("edges", "Three weighted edges")]
+    advice = "Say --format matrix or --format edges."
+    raise table.question("Is this an adjacency matrix, or three weighted edges?", advice, formats=formats)
 
 
-def _filled(source: Source, separator: str | None, names: list[str], table: list[Row], directed: bool) -> Graph:
-    builder = Builder(source, decimal_comma=separator == ";")
-    for tail, (line, cells) in enumerate(table):
-        if len(cells) > len(names) or (separator is None and len(cells) < len(names)):
-            raise source.error(f"the row of {shown(names[tail])} has {len(cells)} entries, not {len(names)}", line)
+def _filled(table: Table, names: Sequence[str] | range, rows: list[Row], directed: bool) -> Graph:
+    builder = Builder(table.source, decimal_comma=table.separator == ";")
+    for tail, (line, cells) in enumerate(rows):
+        if len(cells) > len(names) or (table.separator is None and len(cells) < len(names)):
+            cause = f"the row of {shown(str(names[tail]))} has {len(cells)} entries, not {len(names)}"
+            raise table.source.error(cause, line)
         for head, cell in enumerate(cells):
             if cell not in ("", "0"):
                 builder.edge(tail, head, cell, line=line)
     listed = builder.graph(True, names)
     arcs = listed.with_edges(listed.weights != 0)
-    return arcs if directed else undirected_if_symmetric(arcs)
+    title = "an adjacency matrix" if isinstance(names, range) else "an adjacency matrix with names"
+    return with_reading(arcs if directed else undirected_if_symmetric(arcs), title)
+
+
+def read_packed(source: Source, directed: bool) -> Iterator[Graph]:
+    """Square matrices, one below the other, whose rows are like 0110."""
+    block: list[str] = []
+    for line, text in lines(source):
+        block.append(text.strip())
+        if block[-1].strip("01") or len(block[-1]) != len(block[0]):
+            raise source.error(f"expected a row of {len(block[0])} digits, each 0 or 1", line)
+        if len(block) == len(block[0]):
+            matrix = np.frombuffer("".join(block).encode(), dtype=np.uint8).reshape(len(block), -1) == ord("1")
+            yield of_dense(matrix, directed)
+            block = []
+    if block:
+        raise source.error(f"an adjacency matrix must be square, and this has {len(block)} rows of {len(block[0])}")

@@ -1,53 +1,19 @@
 """What all readers share: names to numbers, weights, direction, and errors that carry their line."""
 
-import math
 import re
 from array import array
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from liftlab.core.base.tables.numbers import is_count, number
 from liftlab.core.base.wording import shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph, check_size
 
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_GROUPED_WITH_POINTS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+,\d+")
-_GROUPED_WITH_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(\s\d{3})+([.,]\d+)?")
-
-
-def number(text: str, decimal_comma: bool = False) -> float:
-    """The finite number that a person means by `text`. Raises `ValueError` with the reason why there is none."""
-    plain = text.replace("−", "-")
-    if _GROUPED_WITH_SPACES.fullmatch(plain):
-        plain, decimal_comma = "".join(plain.split()), True
-    if "," in plain:
-        if _GROUPED_WITH_POINTS.fullmatch(plain):
-            plain = plain.replace(".", "")
-        elif _GROUPED.fullmatch(plain) and ("." in plain or plain.count(",") > 1):
-            plain = plain.replace(",", "")
-        elif _GROUPED.fullmatch(plain) and not decimal_comma:
-            raise ValueError("could have a decimal comma or a thousands separator: write it without the comma")
-        plain = plain.replace(",", ".")
-    try:
-        value = float(plain)
-    except ValueError:
-        raise ValueError("is not a number") from None
-    if not math.isfinite(value) or "_" in plain:
-        raise ValueError("is not a finite number")
-    return value
-
-
-def is_number(text: str) -> bool:
-    try:
-        number(text, decimal_comma=True)
-    except ValueError:
-        return False
-    return True
-
-
-def is_count(text: str) -> bool:
-    return text.isascii() and text.isdecimal() and len(text) < 30
+_THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_EDGE, _ARC, _UNSAID = range(3)
 
 
 class Builder:
@@ -58,30 +24,70 @@ class Builder:
         self.numbers: dict[str, int] = {}
         self.labels: dict[int, str] = {}
         self.colours: dict[int, str] = {}
-        self._ends, self._weights, self._arcs = array("q"), array("d"), array("b")
+        self.kinds: dict[int, str] = {}
+        self._ends, self._weights, self._ways = array("q"), array("d"), array("b")
+        self._marks: dict[tuple[str, bool], tuple[str, int | None]] = {}
+        """The first weight with a point or a comma, by that mark and by whether it could separate thousands."""
+
+    @property
+    def m(self) -> int:
+        return len(self._ways)
 
     def node(self, key: str) -> int:
         return self.numbers.setdefault(key, len(self.numbers))
 
-    def edge(self, tail: int, head: int, weight: str = "", arc: bool = False, line: int | None = None) -> None:
-        try:
-            self._weights.append(number(weight, self.decimal_comma) if weight else 1.0)
-        except ValueError as reason:
-            raise self.source.error(f"the weight {shown(weight)} {reason}", line) from None
+    def edge(self, tail: int, head: int, weight: str = "", arc: bool | None = None, line: int | None = None) -> None:
+        """`arc` is None where the edge itself does not say whether it is directed."""
+        self._weights.append(self._weight(weight, line) if weight else 1.0)
         self._ends.append(tail)
         self._ends.append(head)
-        self._arcs.append(arc)
+        self._ways.append(_UNSAID if arc is None else _ARC if arc else _EDGE)
 
-    def graph(self, directed: bool, names: int | list[str] | None = None) -> Graph:
-        """The graph. If any edge is an arc, the others become two opposite arcs, and `directed` adds nothing."""
-        if names is None:
+    def _weight(self, text: str, line: int | None) -> float:
+        if ("." in text) != ("," in text):
+            mark = "." if "." in text else ","
+            self._marks.setdefault((mark, bool(_THOUSANDS_OR_DECIMALS.fullmatch(text))), (text, line))
+        try:
+            return number(text, self.decimal_comma)
+        except ValueError as reason:
+            raise self.source.error(f"the weight {shown(text)} {reason}", line) from None
+
+    def graph(self, directed: bool, nodes: Sequence[Hashable] | None = None, declared: bool = False) -> Graph:
+        """The graph. If any edge is an arc, the others become two opposite arcs, and `directed` adds nothing.
+
+        In a graph that is `declared` directed, an edge is an arc unless it says otherwise.
+        """
+        for mark, other in (".,", ",."):
+            if (mark, True) in self._marks and (other, False) in self._marks:
+                (doubtful, line), (plain, _) = self._marks[mark, True], self._marks[other, False]
+                cause = f"beside {shown(plain)}, the weight {shown(doubtful)} could have decimals or thousands"
+                raise self.source.error(f"{cause}: write all weights in one way, with no thousands separator", line)
+        if nodes is None:
             labels = [self.labels.get(node, key) for key, node in self.numbers.items()] if self.labels else []
-            names = labels if len(set(labels)) == len(self.numbers) else list(self.numbers)
-        edges, weights = np.array(self._ends, dtype=np.int64).reshape(-1, 2), np.array(self._weights)
-        if (arcs := np.array(self._arcs, dtype=np.bool_)).any():
-            both = ~arcs & (edges[:, 0] != edges[:, 1])
-            edges, weights = np.concatenate([edges, edges[both, ::-1]]), np.concatenate([weights, weights[both]])
-        return Graph.of(names, edges, weights, directed=directed or bool(arcs.any()), colours=self.colours)
+            nodes = labels if len(set(labels)) == len(self.numbers) else list(self.numbers)
+        ways = np.array(self._ways, dtype=np.int8)
+        arcs = ways != _EDGE if declared else ways == _ARC
+        kinds = [self.kinds.get(edge, "") for edge in range(self.m)] if self.kinds else None
+        all_arcs = not arcs.any() and (directed or (declared and not self.m))
+        graph = Graph.of(nodes, self._ends, self._weights, directed=all_arcs, colours=self.colours, kinds=kinds)
+        return graph.as_directed(two_way=~arcs) if arcs.any() else graph
+
+
+def in_numerical_order(graph: Graph) -> Graph:
+    """If all names are whole numbers, the nodes come in their order."""
+    if not all(map(is_count, graph.names)):
+        return graph
+    return graph.subgraph(sorted(range(graph.n), key=lambda node: int(graph.names[node])))
+
+
+def within_limits(graphs: Iterable[Graph], subject: str) -> list[Graph]:
+    """The limits on nodes and edges hold for all the graphs of a file together."""
+    listed, nodes, edges = [], 0, 0
+    for graph in graphs:
+        nodes, edges = nodes + graph.n, edges + graph.m
+        check_size(nodes, edges, subject)
+        listed.append(graph)
+    return listed
 
 
 def claimed_nodes(text: str, source: Source, line: int) -> int:

@@ -2,57 +2,74 @@
 
 import io
 import re
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
+from liftlab.core.base.tables.numbers import is_count
+from liftlab.core.base.tables.rows import SAMPLE
+from liftlab.core.base.tables.table import Table
 from liftlab.core.base.wording import shown
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.adjacency import read_adjacency
-from liftlab.core.graphs.formats.builder import Builder, is_count, is_number
-from liftlab.core.graphs.formats.rows import SAMPLE, Row, rows, separator_of
-from liftlab.core.graphs.graph import Graph, each_edge_once, numerals
+from liftlab.core.graphs.formats.adjacency import as_matrix
+from liftlab.core.graphs.formats.builder import Builder, in_numerical_order
+from liftlab.core.graphs.formats.edge_columns import ROLES, Columns, find_columns, titled_header, without_remarks
+from liftlab.core.graphs.formats.nauty import looks_like_nauty
+from liftlab.core.graphs.graph import Graph, check_size, each_edge_once, numerals
+from liftlab.core.graphs.wording import with_reading
 
-_TAIL = re.compile(r"(source|src|from|origin|start|tail|sender|parent|von|quelle)(node|vertex)?(id|name)?")
-_HEAD = re.compile(r"(target|tgt|dst|dest|destination|to|end|head|receiver|child|nach|ziel)(node|vertex)?(id|name)?")
-_EITHER = re.compile(
-    r"(node|vertex|id|name|person|friend|user|actor|ego|alter|member|follower|followee|author|gene|protein|city|knoten"
-    r"|character|item|first|second|left|right|neighbou?r)(id|name)?[12ab]?"
-)
-_WEIGHT = re.compile(r"(edge)?(weight|wt|w|value|theta|θ|cost|length|distance|strength|count|capacity|gewicht|poids)s?")
-_ATTRIBUTES = re.compile(r"""["']weight["']:\s*(?:np\.\w+\()?([^,})]+)""")
 _KONECT = re.compile(r"\s*%\s*(sym|asym|bip)\s+\w+[ \t]*\n")
 _SNAP_DIRECTED = re.compile(r"\s*#\s*Directed graph\b")
-
-
-@dataclass(frozen=True)
-class _Columns:
-    """Where things stand in the rows below the line `header`, which is 0 if there is none."""
-
-    header: int = 0
-    tail: int = 0
-    head: int = 1
-    weight: int | None = 2
-    kind: int | None = None
-    width: int = 3
-    padding: str = ""
-    """What the second node's name ends in, and is no part of it."""
+_NO_NAME = re.compile(r"^(?:[-=<>~:|]{2,}|[=:{}]|[(\[{<][^)\]}>\n]*|[^(\[{\n]*[)\]}]|.*[:;])$", re.MULTILINE)
+"""What is left of another notation when it is cut into cells: a link, half a bracket, or a name with a colon."""
 
 
 def read_table(source: Source, directed: bool) -> list[Graph]:
-    """An edge list, or an adjacency matrix if the text has that shape."""
-    separator = separator_of(source)
-    sample = list(islice(rows(source, separator), SAMPLE))
+    """An edge list, or an adjacency matrix if the text has that shape and nothing says otherwise."""
+    table = Table.of(source)
     konect = match[1] if (match := _KONECT.match(source.text)) else ""
     directed = directed or konect == "asym" or bool(_SNAP_DIRECTED.match(source.text))
-    columns = _Columns(width=4) if konect else _find_columns(sample)  # KONECT's fourth column is a time
-    if not konect and (graph := read_adjacency(source, separator, sample, directed)) is not None:
-        return [graph]
-    graph = _read_numbered(source, separator, sample, columns, directed) if len(sample) == SAMPLE else None
-    graph = graph or _read_named(source, separator, columns, directed)
-    return [_two_sided(graph) if konect == "bip" else each_edge_once(graph)]
+    titled = (header := titled_header(table)) and {"V1", "X1"}.isdisjoint(header.cells)  # R titles any table so
+    may_be_matrix = not (konect or source.format or source.columns or titled)
+    if may_be_matrix and (matrix := as_matrix(table, directed)) is not None:
+        return [matrix]
+    columns = Columns(table, 0, 1, 2, width=4) if konect else find_columns(table)  # KONECT's fourth is a time
+    graph = _with_counted_nodes(_read_numbered(columns, directed) or _read_named(columns, directed), columns.table)
+    if not graph.m and graph.n and not (source.format or columns.table.header or _lists_nodes(source, graph)):
+        ask = 'No line here is an edge, such as "a b". Is each a node on its own?'
+        raise table.question(ask, "If so, say --format edges.", formats=[("edges", "Nodes with no edges")])
+    graph = _two_sided(graph) if konect == "bip" else each_edge_once(graph)
+    return [with_reading(graph, *columns.reading)]
+
+
+def _lists_nodes(source: Source, graph: Graph) -> bool:
+    """Whether a file with no edge is plainly meant so. Names like a-b are rather edges in some other notation."""
+    return source.suffix == ".edges" and all(map(str.isalnum, graph.names)) and not looks_like_nauty(source.text)
+
+
+def _with_counted_nodes(graph: Graph, table: Table) -> Graph:
+    """A first line such as "4 3" may be an edge, or count the nodes and the edges. Then it adds the unnamed nodes."""
+    first = table.header or next(iter(table.sample), None)
+    if first is None or not all(map(is_count, first.cells)) or table.source.header is False:
+        return graph
+    n, *rest = map(int, first.cells)
+    below = graph.edges[1:] if rest and not table.header else graph.edges
+    if not len(below) or rest not in ([], [len(below)], [n, len(below)]) or not all(map(is_count, graph.names)):
+        return graph
+    used = [int(graph.names[node]) for node in np.unique(below).tolist()]
+    start = min(*used, 1)
+    if table.header and max(used) < start + n:
+        check_size(n, subject=table.source.name)
+        unnamed = [name for name in numerals(range(start, start + n)) if name not in graph.numbers]
+        return in_numerical_order(replace(graph, nodes=(*graph.names, *unnamed)))
+    counts_nodes = max(used) < start + n <= 2 * max(used) + 2
+    if table.header or not (counts_nodes if rest else n not in used and n in (max(used) + 1, len(below))):
+        return graph
+    ask = f"Does the first line, {shown(' '.join(first.cells))}, give the size of the graph?"
+    raise table.under(first).question(
+        ask, "If so, say --header, and else --no-header.", ROLES, range(table.usual_width)[:3]
+    )
 
 
 def _two_sided(graph: Graph) -> Graph:
@@ -62,91 +79,49 @@ def _two_sided(graph: Graph) -> Graph:
     return Graph.of(names, edges, graph.weights, directed=graph.directed)
 
 
-def _find_columns(sample: list[Row]) -> _Columns:
-    uses = Counter(cell for row in sample for cell in row.cells)
-    for index, (line, cells) in enumerate(sample[:20]):
-        titles = [re.sub(r"\(.*\)|[\W_]", "", cell.lower()) for cell in cells]
-        tails, heads, weights, others = (
-            [place for place, title in enumerate(titles) if pattern.fullmatch(title)]
-            for pattern in (_TAIL, _HEAD, _WEIGHT, _EITHER)
-        )
-        ends = [tails[0], heads[0]] if tails and heads else sorted(tails + heads + others)[:2]
-        below = [row.cells for row in sample[index + 1 :]]
-        # An edge between nodes called "start" and "end" is no header: titles stand alone, with no row of data above.
-        if any(len(row.cells) > 1 and uses[row.cells[0]] > 1 and row.cells[0] for row in sample[:index]):
-            break
-        if len(ends) < 2 and index == 0 and _is_indexed(cells, below):
-            return _Columns(line, 1, 2, 3 if len(cells) == 4 else None, None, len(cells), _padding(below, 1, 2))
-        if len(ends) < 2 and index < 5 and _heads_numbers(cells, below):
-            ends = [0, 1]
-        if len(ends) == 2 and all(uses[cells[end]] == 1 for end in ends) and not any(map(is_number, cells)):
-            if not weights and len(cells) == 3 and ends == [0, 1] and _numeric_column(below, 2):
-                weights = [2]
-            weights.sort(key=lambda place: "weight" not in titles[place])
-            kind = titles.index("type") if "type" in titles else None
-            weight = weights[0] if weights else None
-            return _Columns(line, ends[0], ends[1], weight, kind, len(cells), _padding(below, *ends))
-    return _Columns()
-
-
-def _is_indexed(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether the first column has no title and numbers the rows, as pandas and R write it."""
-    numbers = [row[0] for row in below]
-    counted = bool(numbers) and all(map(is_count, numbers)) and len(set(numbers)) == len(numbers)
-    square = len(below) == len(cells) - 1 and all(is_number(cell) for row in below for cell in row)
-    return counted and not square and not cells[0] and len(cells) in (3, 4)
-
-
-def _padding(table: list[list[str]], tail: int, head: int) -> str:
-    """pandas writes a column of whole numbers as 2.0, 3.0, … once a cell of it is empty."""
-    ends = [(cells[tail], cells[head]) for cells in table if len(cells) > max(tail, head) and cells[head]]
-    return ".0" if all(is_count(u) and re.fullmatch(r"\d+\.0", v) for u, v in ends) and ends else ""
-
-
-def _numeric_column(table: list[list[str]], place: int) -> bool:
-    values = [cells[place] for cells in table if len(cells) > place and cells[place]]
-    return bool(values) and all(map(is_number, values))
-
-
-def _heads_numbers(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether this row of words stands above numbers, either for the nodes or for the weights."""
-    if not 2 <= len(cells) <= 3 or not cells[0] or len(below) < 2 or len(below[0]) != len(cells):
-        return False
-    if len(cells) == 3:
-        return _numeric_column(below, 2) and not re.search(r"\d", cells[2])
-    return _numeric_column(below, 0) and _numeric_column(below, 1)
-
-
-def _read_named(source: Source, separator: str | None, columns: _Columns, directed: bool) -> Graph:
-    builder = Builder(source, decimal_comma=separator == ";")
-    node, blanks = builder.node, [""] * columns.width
-    for line, cells in rows(source, separator):
-        if line <= columns.header:
-            continue
-        if len(cells) > 2:
-            cells = _without_remarks(cells, separator, columns)
-        elif separator is None and cells[-1] == "#":
-            cells = cells[:1]
-        if len(cells) > columns.width:
+def _read_named(columns: Columns, directed: bool) -> Graph:
+    table, source = columns.table, columns.table.source
+    builder = Builder(source, decimal_comma=table.separator == ";")
+    node, blanks = builder.node, [""] * max(table.width, 3)
+    padding = _padding([row.cells for row in table.body], columns.tail, columns.head) if table.header else ""
+    for line, written in table.rows():
+        cells = written if len(written) == 2 and written[1] != "#" else without_remarks(written, table)
+        if columns.width and len(cells) > columns.width:
             cause = f"this line has {len(cells)} columns, where there is room for {columns.width}."
-            advice = "Put names with spaces or commas in double quotes; for more columns, add a header that names"
+            advice = "Put names with spaces or commas in double quotes, or say which columns to use (--columns)"
             matrix = ". An adjacency matrix has its names in the first row and column" if len(cells) > 5 else ""
-            raise source.error(f"{cause} {advice} source, target and weight{matrix}", line)
+            raise source.error(f"{cause} {advice}{matrix}", line)
         cells += blanks
-        tail, head = cells[columns.tail], cells[columns.head].removesuffix(columns.padding)
+        tail, head = cells[columns.tail], cells[columns.head].removesuffix(padding)
         weight = "" if columns.weight is None else cells[columns.weight]
+        if "\n" in tail or "\n" in head:
+            raise source.error("a quotation mark opens a name and none closes it on this line", line)
         if tail and head:
-            arc = columns.kind is not None and cells[columns.kind].lower() == "directed"
+            arc = columns.way is not None and cells[columns.way].lower() == "directed"
             builder.edge(node(tail), node(head), weight, arc, line)
         elif tail and not weight:
             node(tail)
         else:
             raise source.error(f"an edge needs two nodes, and this has only {shown(tail or head or weight)}", line)
     graph = builder.graph(directed)
-    _refuse_names_taken_for_comments(source, graph, columns.header if separator else 0)
-    if all(map(is_count, graph.names)):
-        return graph.subgraph(sorted(range(graph.n), key=lambda number: int(graph.names[number])))
-    return graph
+    _refuse_names_taken_for_comments(source, graph, table.header.line if table.header and table.separator else 0)
+    if not source.format and not (table.header and table.separator):
+        _refuse_other_notations(source, graph)
+    return in_numerical_order(graph)
+
+
+def _refuse_other_notations(source: Source, graph: Graph) -> None:
+    found = _NO_NAME.finditer("\n".join(graph.names))
+    if name := next((each[0] for each in islice(found, SAMPLE) if f'"{each[0]}"' not in source.text), None):
+        line = source.text.count("\n", 0, max(source.text.find(name), 0)) + 1
+        cause = f'this is no edge list, whose lines are like "a b": {shown(name)} is hardly the name of a node'
+        raise source.error(f"{cause}. If it is, put it in double quotes, or say --format edges", line)
+
+
+def _padding(table: list[list[str]], tail: int, head: int) -> str:
+    """pandas writes a column of whole numbers as 2.0, 3.0, … once a cell of it is empty."""
+    ends = [(cells[tail], cells[head]) for cells in table if len(cells) > max(tail, head) and cells[head]]
+    return ".0" if all(is_count(u) and re.fullmatch(r"\d+\.0", v) for u, v in ends) and ends else ""
 
 
 def _refuse_names_taken_for_comments(source: Source, graph: Graph, header: int) -> None:
@@ -160,25 +135,15 @@ def _refuse_names_taken_for_comments(source: Source, graph: Graph, header: int) 
                 raise source.error(f"this line could be an edge or a comment: {advice}", line)
 
 
-def _without_remarks(cells: list[str], separator: str | None, columns: _Columns) -> list[str]:
-    """Drop a comment at the end of the line, and reduce NetworkX's `{'weight': 2}` to the weight."""
-    if cells[2].startswith("{") and not columns.header and (rest := (separator or " ").join(cells[2:])).endswith("}"):
-        return cells[:2] + _ATTRIBUTES.findall(rest)[:1]
-    if separator is None:
-        for place, cell in enumerate(cells):
-            if cell == "#" or (place > 1 and cell.startswith("#")):
-                return cells[:place]
-    return cells
-
-
-def _read_numbered(
-    source: Source, separator: str | None, sample: list[Row], columns: _Columns, directed: bool
-) -> Graph | None:
+def _read_numbered(columns: Columns, directed: bool) -> Graph | None:
     """The usual large file, all whole numbers but for the weights, at the speed of NumPy's parser. Else None."""
-    line, cells = next(row for row in sample if row.line > columns.header)
-    if (columns.tail, columns.head) != (0, 1) or not (len(cells) == 2 or (len(cells), columns.weight) == (3, 2)):
+    source, separator = columns.table.source, columns.table.separator
+    if len(columns.table.sample) < SAMPLE or (columns.tail, columns.head) != (0, 1):
         return None
-    body = source.text.split("\n", line - 1)[-1].encode()
+    line, cells = columns.table.body[0]
+    if len(cells) != 2 and (len(cells), columns.weight) != (3, 2):
+        return None
+    body = source.text.split("\n", line - 1)[-1].encode(errors="replace")
     if body.translate(None, b"0123456789 \t\n.-+eE" + (separator or "").encode()):
         return None
     kinds = np.dtype([("ends", np.int64, 2), ("weight", np.float64, len(cells) - 2)])

@@ -1,6 +1,8 @@
 """graph6, sparse6 and digraph6, the formats of nauty: one graph on each line."""
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,23 +10,33 @@ from numpy.typing import NDArray
 from liftlab.core.base.wording import shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
-from liftlab.core.graphs.formats.rows import lines
 from liftlab.core.graphs.graph import Graph, check_size
 from liftlab.core.graphs.wording import with_reading
 
-_HEADER = re.compile(r"^>>(graph6|sparse6|digraph6)<<")
+_HEADER = re.compile(r">>(graph6|sparse6|digraph6)<<")
 
 
-def read_nauty(source: Source, directed: bool) -> list[Graph]:
-    graphs = []
-    for number, line in lines(source):
-        if word := _HEADER.sub("", line.strip()):
-            try:
-                graph = parse_graph6(word)
-            except InputError as error:
-                raise source.error(error.cause, number) from None
-            graphs.append(with_reading(graph.as_directed() if directed else graph, "graph6"))
-    return graphs
+class Graph6Lines(Sequence[Graph]):
+    """The graphs of a file, each of which is parsed only when it is asked for."""
+
+    def __init__(self, source: Source, directed: bool) -> None:
+        self._source, self._directed = source, directed
+        numbered = enumerate(_HEADER.sub("", source.text).split("\n"), start=1)
+        self._words = [(number, word) for number, line in numbered if (word := line.strip()) and word[0] not in "#%"]
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        number, word = self._words[index]
+        try:
+            graph = parse_graph6(word)
+        except InputError as error:
+            raise self._source.error(error.cause, number) from None
+        title = {":": "sparse6", "&": "digraph6"}.get(word[0], "graph6")
+        return with_reading(graph.as_directed() if self._directed else graph, title)
 
 
 def looks_like_nauty(text: str) -> bool:

@@ -16,6 +16,9 @@ class GraphFields:
 
     def __init__(self, prefix: str, rival_of: "GraphFields | None" = None) -> None:
         self.prefix, self.rival_of = prefix, rival_of
+        self._rivals: list[GraphFields] = []
+        if rival_of:
+            rival_of._rivals.append(self)
         self.name = Choice(f"{prefix}.name", [RIVAL] * bool(rival_of) + [*GALLERY, OWN])
         self.parameters = Field[dict[str, int | str]](f"{prefix}.parameters", dict[str, int | str], {})
         self.file = Field(f"{prefix}.file", Source, STARTER)
@@ -25,6 +28,11 @@ class GraphFields:
         self.directed = Field(f"{prefix}.directed", bool, False)
         self.colours = Field[Source | None](f"{prefix}.colours", Source | None, None)
         self.edits = Field[tuple[Change, ...]](f"{prefix}.edits", tuple[Change, ...], ())
+
+    @property
+    def with_followers(self) -> "list[GraphFields]":
+        """These fields, and those of a second graph that is now the one suggested for this."""
+        return [self, *(rival for rival in self._rivals if rival.name.peek() == RIVAL)]
 
     @property
     def spec(self) -> GraphSpec:

@@ -6,28 +6,31 @@ from functools import partial
 
 import streamlit as st
 
-from liftlab.core.errors import LiftlabError
+from liftlab.core.base.wording import counted
+from liftlab.core.errors import AmbiguityError, InputError, LiftlabError
 from liftlab.core.files import Source
 from liftlab.core.graphs.gallery import GALLERY, Parameter
 from liftlab.explorer.labs.graph_input import work
 from liftlab.explorer.labs.graph_input.fields import GRAPH, OWN, RIVAL, STARTER, GraphFields
+from liftlab.explorer.labs.graph_input.question import ask_button, take_answer, upload_asking
 from liftlab.explorer.labs.graph_input.work import GraphSpec
-from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.controls import select, toggle, upload
+from liftlab.explorer.views.compute import compute, outdated
+from liftlab.explorer.views.controls import select, toggle
 from liftlab.explorer.views.editor import editor
 from liftlab.explorer.views.text import note
 
 EDITABLE_CHARACTERS = 50_000
-FORMATS = "Edge list, CSV, graph6, sparse6, DIMACS, GraphML, GML, Pajek, Matrix Market or node-link JSON."
-TYPING_HINT = "Or paste graph6, CSV, GML, …"
+FORMATS = "Edge list, CSV, matrix, graph6, DIMACS, GraphML, GEXF, GML, DOT, Pajek, Matrix Market or JSON; also zipped."
+TYPING_HINT = "Or paste graph6, CSV, DOT, …"
 
 
 def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable[[], None] | None = None) -> GraphSpec:
     """Show the picker, and return the choice. `then` is called when the user takes another graph."""
 
     def changed() -> None:
-        fields.edits.reset()
-        fields.colours.reset()
+        for each in fields.with_followers:
+            each.edits.reset()
+            each.colours.reset()
         if then:
             then()
 
@@ -36,11 +39,12 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
         changed()
 
     def take_file(source: Source) -> None:
-        compute(work.outline, GraphSpec(OWN, file=source, directed=fields.directed.value))
+        compute(work.outline, GraphSpec(OWN, file=source))
         fields.name.set(OWN)
         fields.file.set(source)
         fields.draft.reset()
         fields.pick.reset()
+        fields.directed.reset()
         renamed()
 
     titles = {name: entry.title for name, entry in GALLERY.items()} | {OWN: "Your own: type or paste"}
@@ -58,10 +62,11 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
             for column, (key, parameter) in zip(columns, parameters.items(), strict=True):
                 with column:
                     _parameter(fields, key, parameter, changed)
+    _what_waits(fields)
     if edits := len(fields.edits.value):
         st.button(f"Discard the edits ({edits})", key=f"{fields.prefix}-discard", on_click=fields.edits.reset)
     with st.expander("Upload a graph" if fields is GRAPH else "Upload the second graph"):
-        upload("Graph file", f"{fields.prefix}-upload", take_file, help=FORMATS)
+        upload_asking("Graph file", f"{fields.prefix}-upload", take_file, help=FORMATS)
         _node_colours(fields)
     return fields.spec
 
@@ -69,14 +74,15 @@ def pick_graph(fields: GraphFields = GRAPH, label: str = "Graph", then: Callable
 def _rival_title(first: GraphSpec) -> str:
     if first.file is None and (rival := GALLERY[first.name].rival):
         return f"{GALLERY[rival].title}, which is hard to tell from the first."
-    return "The next graph in the file." if _graphs_in_file(first) > 1 else "The first graph, before any edits."
+    several = (found := _outline(first)) and found.graphs_in_file > 1
+    return "The next graph in the file." if several else "The first graph, before any edits."
 
 
-def _graphs_in_file(spec: GraphSpec) -> int:
+def _outline(spec: GraphSpec) -> work.Outline | None:
     try:
-        return compute(work.outline, spec).graphs_in_file if spec.file else 1
+        return compute(work.outline, spec)
     except LiftlabError:
-        return 1  # the page shows the refusal
+        return None  # the page shows the refusal
 
 
 def _whole_number(label: str, key: str, value: int, values: range, store: Callable[[int], None]) -> None:
@@ -107,49 +113,78 @@ def _parameter(fields: GraphFields, name: str, parameter: Parameter, changed: Ca
 
 
 def _own_graph(fields: GraphFields, changed: Callable[[], None]) -> None:
-    error = None
-    if (draft := fields.draft.value) is not None:
-        # Pasted text may be in another format than the file was, so it loses the file's name.
-        typed = Source(STARTER.name, draft)
-        try:
-            compute(work.outline, GraphSpec(OWN, file=typed, directed=fields.directed.value))
-        except LiftlabError as refusal:
-            error = refusal
-        else:
-            fields.file.set(typed)
-            fields.draft.reset()
-            _drop_what_no_longer_fits(fields)
-    file = fields.file.value
+    key = f"{fields.prefix}-text"
+    error = _take_draft(fields)
+    file, draft = fields.file.value, fields.draft.value
     if len(file.text) <= EDITABLE_CHARACTERS:
         text, hint = file.text if draft is None else draft, TYPING_HINT if file.name == STARTER.name else file.name
-        editor(f"{fields.prefix}-text", text, fields.draft.set, label="Graph text", error=error, hint=hint, height=0.42)
+        shown = InputError(error.question.ask, line=error.line) if isinstance(error, AmbiguityError) else error
+        editor(key, text, fields.draft.set, label="Graph text", error=shown, hint=hint, height=0.42)
     else:
         note(file.name, "quiet")
+    if error:
+        outdated("The graph's text awaits a choice" if isinstance(error, AmbiguityError) else "The text has an error")
+
+    found = _outline(fields.spec)
+    if isinstance(error, AmbiguityError) and draft is not None:
+        ask_button("Choose how to read it", key, _typed(file, draft), error.question)
+    elif found and not error:
+        note(f"Read as {found.reading}.", "quiet")
+        if file != STARTER and (question := compute(work.table_choice, file)):
+            ask_button("Header and columns", key, file, question)
+    take_answer(key, partial(_take_text, fields))
     toggle("Directed", fields.directed, help="Read each edge as an arc. A file that says it is directed always is.")
 
     def pick(number: int) -> None:
         fields.pick.set(number)
         changed()
 
-    if (count := _graphs_in_file(fields.spec)) > 1:
-        shown = (fields.pick.value - 1) % count + 1
-        _whole_number(f"Which of the {count:,} graphs", f"pick {fields.prefix}", shown, range(1, count + 1), pick)
+    if found and (count := found.graphs_in_file) > 1:
+        number = (fields.pick.value - 1) % count + 1
+        _whole_number(f"Which of the {count:,} graphs", f"pick {fields.prefix}", number, range(1, count + 1), pick)
 
 
-def _drop_what_no_longer_fits(fields: GraphFields) -> None:
-    """Edits and colours outlive a change of the text, unless they name a node that is gone."""
-    for field in (fields.colours, fields.edits):
-        try:
-            compute(work.outline, fields.spec if field is fields.edits else replace(fields.spec, edits=()))
-        except LiftlabError:
-            field.reset()
+def _take_draft(fields: GraphFields) -> LiftlabError | None:
+    try:
+        if (draft := fields.draft.value) is not None:
+            _take_text(fields, _typed(fields.file.value, draft))
+    except LiftlabError as refusal:
+        return refusal
+    return None
+
+
+def _typed(file: Source, text: str) -> Source:
+    """Text that still starts like the file is read like it. Other text was pasted, and may be in any format."""
+    if text.lstrip().partition("\n")[0] == file.text.lstrip().partition("\n")[0]:
+        return replace(file, text=text)
+    return Source(STARTER.name, text)
+
+
+def _take_text(fields: GraphFields, text: Source) -> None:
+    """Put another version of the text in place, under what was drawn on it."""
+    compute(work.outline, GraphSpec(OWN, file=text, pick=fields.pick.value, directed=fields.directed.value))
+    drawn = [(each, each.spec) for each in fields.with_followers if each.edits.value]
+    carried = [(each, compute(work.edits_after_typing, spec, replace(spec, file=text))) for each, spec in drawn]
+    fields.file.set(text)
+    fields.draft.reset()
+    for each, edits in carried:
+        each.edits.set(edits)
+
+
+def _what_waits(fields: GraphFields) -> None:
+    if not (fields.edits.value or fields.colours.value) or not (found := _outline(fields.spec)):
+        return
+    if waiting := len(fields.edits.value) - len(found.edits):
+        note(f"Set aside until their nodes are in the text again: {counted(waiting, 'edit')}.", "warning")
+    if found.unfit_colours:
+        note(f"The colours are set aside until they fit again ({found.unfit_colours}).", "warning")
 
 
 def _node_colours(fields: GraphFields) -> None:
     def take(source: Source) -> None:
-        compute(work.outline, replace(fields.spec, colours=source))
+        compute(work.check_colours, fields.spec, source)
         fields.colours.set(source)
 
-    upload("Node colours", f"{fields.prefix}-colours", take, help="Lines of: node colour")
+    upload_asking("Node colours", f"{fields.prefix}-colours", take, help="Lines of: node colour")
     if fields.colours.value:
         st.button("Remove the colours", key=f"{fields.prefix}-uncolour", on_click=partial(fields.colours.set, None))

@@ -25,7 +25,7 @@ def scene_of(drawing: Drawing, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         drawing.layout,
         frames,
         graph.directed,
-        squares=list(graph.colours),
+        diamonds=list(graph.colours),
         edge_labels=[number(weight) for weight in weights] if graph.m <= LABELLED_EDGES else (),
         weights=weights,
         colours=[graph.colours.get(node, "") for node in range(graph.n)] if graph.colours else (),
