@@ -22,7 +22,7 @@ function barLabels(all, width) {
   const size = Math.min(13 * textScale(), (slot - 2) / widest);
   if (!widest) return { headroom: 0 };
   const upright = Math.min(12, slot);
-  return size >= 9.5 ? { size, angle: 0, headroom: 8 } : { size: upright, angle: -90, headroom: widest * upright };
+  return size >= 9.5 ? { size, angle: 0, headroom: 8 } : { size: upright, angle: -90, headroom: widest * upright + 6 };
 }
 
 /** A trace of explorer/views/traces.py, with the text that suits this theme and this width. */

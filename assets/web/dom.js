@@ -50,15 +50,17 @@ export function save(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A menu of downloads. `formats()` maps each label to [file extension, function that makes the content]. */
+/** A menu of downloads. `formats()` maps each label to [file extension, function that makes the content], or to a function that does it all. */
 export function exportMenu(name, formats) {
   const list = element("div", { class: "ll-menu" });
   const summary = element("summary", { title: "Export", "aria-label": "Export" }, icon("export"));
   const menu = element("details", { onmouseleave: () => (menu.open = false) }, summary, list);
   summary.onclick = () => {
-    const entries = Object.entries(formats()).map(([label, [extension, make]]) => {
+    const entries = Object.entries(formats()).map(([label, format]) => {
       const onclick = async () => {
         menu.open = false;
+        if (typeof format === "function") return format();
+        const [extension, make] = format;
         save(`${name}.${extension}`, await make());
       };
       return element("button", { type: "button", onclick }, label);
@@ -118,10 +120,6 @@ export function onResize(root, callback) {
   });
   observer.observe(root);
   return () => observer.disconnect();
-}
-
-export function webAddress(file) {
-  return new URL(`web/${file}`, location.href).href;
 }
 
 /** A module of assets/web by its name, such as "graph" or "refinement/chips". */

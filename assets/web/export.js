@@ -17,7 +17,7 @@ function copies(node) {
   if (!inside.length) return [];
   if (node.matches("[data-testid=stColumn]")) return [element("div", { class: "ll-column", style: `flex-grow: ${node.offsetWidth}` }, ...inside)];
   if (node.matches(":has(> [data-testid=stColumn])")) return [element("div", { class: "ll-row" }, ...inside)];
-  return node.matches(".st-key-lesson") ? [element("div", { class: "ll-lesson" }, ...inside)] : inside;
+  return node.matches(".st-key-lesson") ? [element("div", { class: "ll-strip" }, ...inside)] : inside;
 }
 
 function sheet() {
@@ -34,6 +34,11 @@ function busy() {
 
 async function settled() {
   for (let quiet = 0; quiet < 2; quiet = busy() ? 0 : quiet + 1) await new Promise((wake) => setTimeout(wake, POLL_MILLISECONDS));
+}
+
+/** Download the screen as a page, as the Share menu does. */
+export function exportScreen() {
+  document.querySelector(".ll-export").link.send("start");
 }
 
 export default function exporter(root, link) {

@@ -1,8 +1,9 @@
 // The one graph view. vis-network gives the canvas, dragging, panning and zoom; graph_picture.js gives what is drawn.
 import { element, exportMenu, iconButton, library, load, onResize, textScale, tooltip } from "./dom.js";
+import { exportScreen } from "./export.js";
 import { editingTools } from "./graph_editing.js";
 import { litBy, seenEdge, seenNodes, topicsAt, under } from "./graph_events.js";
-import { offlinePage, toGraphml } from "./graph_export.js";
+import { toGraphml } from "./graph_export.js";
 import { canMove, poseBetween } from "./graph_motion.js";
 import { edgeLines, graphPicture } from "./graph_picture.js";
 import { animate } from "./motion.js";
@@ -155,7 +156,7 @@ export default async function graph(root, link) {
     ...pictureFormats(root, picture),
     TikZ: ["tex", () => toTikz(picture(themeOf()))],
     ...(scene.whole && { GraphML: ["graphml", () => toGraphml(scene, frame, place)] }),
-    ...(link.setState && { "HTML that plays offline": ["html", () => offlinePage(root)] }),
+    ...(link.setState && { "HTML that plays offline": exportScreen }),
   });
   root.append(tools.bar, tools.hint, element("div", { class: "ll-tools" },
     iconButton("plus", "Zoom in", zoom(1.5)), iconButton("minus", "Zoom out", zoom(1 / 1.5)), iconButton("fit", "Fit", refit),

@@ -12,6 +12,7 @@ from PIL import Image
 
 from liftlab.core.files import Source
 from liftlab.core.graphs.read import read_graph
+from liftlab.explorer.lessons.lesson import built_in
 
 NAMES = ["<img/src=x>", "**b**", "$x_1^2$", "=1+1", "</script>"]
 PATH = "".join(f"{a} {b}\n" for a, b in itertools.pairwise(NAMES))
@@ -75,15 +76,63 @@ def test_a_table_as_csv(shown):
     assert all(name in " ".join(row[2] for row in rows) for name in NAMES)
 
 
-def test_a_refinement_plays_offline(shown, new_visitor, tmp_path):
-    (tmp_path / "page.html").write_bytes(shown.export("refinement", "HTML"))
+def offline(new_visitor, file, content):
+    file.write_bytes(content)
     reader = new_visitor()
     reader.context.set_offline(True)
-    reader.page.goto((tmp_path / "page.html").as_uri())
-    reader.page.locator(".ll-graph[data-ready]").wait_for()
+    reader.page.goto(file.as_uri())
+    return drawn(reader)
+
+
+def drawn(reader):
+    reader.page.wait_for_function(
+        "document.querySelector('[data-ready]') && !document.querySelector('[data-message]:not(:has([data-ready]))')"
+    )
+    assert not reader.faults
+    return reader
+
+
+def test_a_refinement_plays_offline(shown, new_visitor, tmp_path):
+    reader = offline(new_visitor, tmp_path / "page.html", shown.export("refinement", "HTML"))
     assert reader.inspect("refinement")["names"] == NAMES
     counts = []
     for _ in range(3):
         counts.append(len(set(reader.inspect("refinement")["classes"])))
         reader.page.keyboard.press("ArrowLeft")
     assert (counts, reader.faults) == ([3, 2, 1], [])
+
+
+KEYS = "roots => roots.filter((root) => !root.view.onlyInApp).map((root) => root.dataset.key)"
+
+
+def test_a_screen_keeps_its_player_and_linked_charts(visitor, new_visitor, tmp_path):
+    state = {"integration.view": "compensate", "integration.example": "ring", "integration.iteration": 0}
+    visitor.open("integration", state)
+    in_app = visitor.page.locator(":is(.ll-graph, .ll-chart, .ll-table, .ll-player)").evaluate_all(KEYS)
+    page = visitor.export(visitor.page.locator(".ll-graph").first.get_attribute("data-key"), "HTML")
+    reader = offline(new_visitor, tmp_path / "page.html", page)
+    assert reader.page.locator(":is(.ll-graph, .ll-chart, .ll-table, .ll-player)").evaluate_all(KEYS) == in_app
+    before = reader.inspect("copied-marginal")["series"]
+    reader.page.get_by_label("Last", exact=True).click()
+    reader.page.wait_for_timeout(100)
+    assert reader.inspect("copied-marginal")["series"] != before
+
+
+def test_a_lesson_exports_every_step_and_leaves_the_users_place(visitor, new_visitor, tmp_path):
+    name, lesson = next(iter(built_in().items()))
+    visitor.open("refinement").click("Lessons").click(lesson.title).click("Next")
+    place = visitor.state()
+    page = visitor.click("Share").download("Export the whole lesson as a page")
+    assert visitor.settle().state() == place and not visitor.page.locator(".ll-export").is_visible()
+
+    reader, steps = offline(new_visitor, tmp_path / f"{name}.html", page), []
+    way_on = reader.page.locator(".ll-pages").get_by_text("Next")
+    while True:
+        steps.append(reader.page.locator(".ll-lesson").evaluate("root => root.link.data.position"))
+        assert reader.page.locator(".ll-graph").count()
+        if way_on.is_disabled():
+            break
+        way_on.click()
+        drawn(reader)
+    assert sorted(set(steps)) == list(range(len(lesson.steps))) and steps == sorted(steps)
+    assert len(steps) > len(lesson.steps)
