@@ -219,7 +219,8 @@ export default function dot(root, link) {
   const view = figure(root, link, ({ width, height, theme }) => {
     const [x, y] = [scale([0, 1], [60, width - 60]), scale([-1, 1], [height - 40, 12])];
     const handle = draggable(root, ([pixel]) => ((at = x.invert(pixel)), view.redraw()));
-    return [axes(x, y, ["across", "up"], theme), svg("g", { ...handle, "data-tip": at.toFixed(1) }, chip(x(at), y(0), 1))];
+    const dot = svg("g", { ...handle, "data-tip": at.toFixed(1) }, chip(x(at), y(0), 1));
+    return [axes(x, y, ["across", "up"], theme), dot];
   });
   return view;
 }"""
