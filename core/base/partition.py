@@ -4,12 +4,14 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from liftlab.core.base.arrays import Ints
+
+T = TypeVar("T")
 
 
 def class_numbers(*columns: NDArray[Any]) -> Ints:
@@ -19,9 +21,9 @@ def class_numbers(*columns: NDArray[Any]) -> Ints:
     for column in columns[1:]:
         digits, base = _codes(column, room)
         if base > 1:
-            codes, span = (
-                _codes(codes * base + digits, room) if span * base > room else (codes * base + digits, span * base)
-            )
+            codes, span = codes * base + digits, span * base
+            if span > room:
+                codes, span = _codes(codes, room)
     present = np.zeros(span, dtype=np.bool_)
     present[codes] = True
     return codes if present.all() else (np.cumsum(present) - 1).take(codes)
@@ -70,10 +72,10 @@ def largest_classes(classes: Ints, most: int) -> dict[int, Ints]:
     return {int(c): chosen[part] for c, part in zip(ranking, members(rank[classes[chosen]]), strict=True)}
 
 
-def named_partition(classes: Ints, names: Sequence[str]) -> list[list[str]]:
-    """The classes as lists of names, as their first members come."""
+def named_partition(classes: Ints, names: Sequence[T]) -> list[list[T]]:
+    """The classes as lists of names, or of any other objects, as their first members come."""
     ordered = in_order_of_appearance(classes)
-    listed = np.array(names, dtype=object)[np.argsort(ordered, kind="stable")].tolist()
+    listed = np.fromiter(names, object, len(names))[np.argsort(ordered, kind="stable")].tolist()
     return [listed[start:end] for start, end in pairwise([0, *np.cumsum(np.bincount(ordered)).tolist()])]
 
 
@@ -117,6 +119,13 @@ class History:
         kept = np.flatnonzero(np.bincount(self.colours[items]))
         colours, parents = np.searchsorted(kept, self.colours[items]), np.searchsorted(kept, self.parents[kept])
         return History(colours, parents, np.searchsorted(kept, self.counts))
+
+    def last_splits(self) -> Ints:
+        """For each item, the last round in which its class split, or 0."""
+        births = np.searchsorted(self.counts, np.arange(self.classes), side="right")
+        last = births.copy()
+        np.maximum.at(last, self.parents, births)
+        return last[self.colours]
 
     def parting(self, first: int, second: int) -> int | None:
         """The round that first puts two items in different classes, if any does."""

@@ -44,9 +44,31 @@ def truncated_tetrahedron() -> Graph:
     return _from_one(edges, np.concatenate([ring(3, 0.24), ring(3, 0.6), rim]))
 
 
+def decalin() -> Graph:
+    """The carbon atoms of two hexagons that share a bond."""
+    right = ring(6, turn=-1) + np.array((math.sqrt(3) / 2, 0))
+    places = np.concatenate([right, right[4:0:-1] * (-1, 1)])
+    return _from_one("1-2 2-3 3-4 4-5 5-6 6-1 6-7 7-8 8-9 9-10 10-1", places)
+
+
+def bicyclopentyl() -> Graph:
+    """The carbon atoms of two pentagons that a bond joins."""
+    right = ring(5, 0.85, -1.25) + np.array((1.35, 0))
+    return _from_one("1-2 2-3 3-4 4-5 5-1 1-6 6-7 7-8 8-9 9-10 10-6", np.concatenate([right, right * (-1, 1)]))
+
+
+def skip_links(n: int, skip: int) -> Graph:
+    """A cycle in which each node is also joined to those `skip` steps away."""
+    if 2 * skip >= n:
+        raise InputError(f"a ring of {n:,} nodes has skips of up to {(n - 1) // 2:,}, not {skip:,}")
+    nodes = np.arange(n)
+    edges = np.concatenate([np.column_stack([nodes, (nodes + step) % n]) for step in (1, skip)])
+    return Graph.of(n, edges, positions=ring(n))
+
+
 def _double_ring(n: int, step: int) -> Graph:
     edges = [edge for i in range(n) for edge in [(i, (i + 1) % n), (i, n + i), (n + i, n + (i + step) % n)]]
-    turn = 0.5 * (n == 4)
+    turn = 0.5 if n == 4 else 0
     return Graph.of(2 * n, edges, positions=np.concatenate([ring(n, 1, turn), ring(n, 0.5, turn)]))
 
 
@@ -174,7 +196,8 @@ def cai_furer_immerman(base: Graph, twisted: bool = False) -> Graph:
     for node in range(base.n):
         incident = np.flatnonzero((base.edges == node).any(axis=1)).tolist()
         check_size(len(names) + 2 ** len(incident) // 2)
-        choices = [bits for bits in product((0, 1), repeat=len(incident)) if sum(bits) % 2 == (twisted and node == 0)]
+        parity = 1 if twisted and node == 0 else 0
+        choices = [bits for bits in product((0, 1), repeat=len(incident)) if sum(bits) % 2 == parity]
         for bits in choices:
             edges += [(len(names), 2 * edge + bit) for edge, bit in zip(incident, bits, strict=True)]
             names.append(f"{base.names[node]}:{''.join(map(str, bits))}")

@@ -47,6 +47,7 @@ def _whole(label: str, default: int, least: int, most: int = 1_000_000) -> Param
 
 
 _BASE = {"base": Parameter("Base graph", "K4", tuple(CFI_BASES))}
+_SKIPS = {"n": _whole("Nodes", 11, 7), "skip": _whole("Skip", 2, 2)}
 _SEED = _whole("Seed", 1, 0)
 
 GALLERY = {
@@ -82,6 +83,32 @@ GALLERY = {
     ),
     "two-triangles": Exhibit(
         "Two triangles", "To 1-WL this is a hexagon: it cannot see a cycle.", families.two_triangles, rival="hexagon"
+    ),
+    "decalin": Exhibit(
+        "Decalin",
+        "A molecule of two six-rings. To 1-WL, and so to a plain GNN, it is bicyclopentyl.",
+        families.decalin,
+        rival="bicyclopentyl",
+    ),
+    "bicyclopentyl": Exhibit(
+        "Bicyclopentyl",
+        "A molecule of two five-rings, in which every atom counts the same neighbours as in decalin.",
+        families.bicyclopentyl,
+        rival="decalin",
+    ),
+    "skip-links": Exhibit(
+        "Circular skip links",
+        "A ring with chords of one length. Every node has four neighbours, so 1-WL never learns the length.",
+        families.skip_links,
+        _SKIPS,
+        "longer-skip-links",
+    ),
+    "longer-skip-links": Exhibit(
+        "Circular skip links, one longer",
+        "The same ring, with chords that go one step further.",
+        lambda n, skip: families.skip_links(n, skip + 1),
+        _SKIPS,
+        "skip-links",
     ),
     "shrikhande": Exhibit(
         "Shrikhande",
@@ -170,7 +197,30 @@ GALLERY = {
 
 
 def named_graph(name: str, /, **values: int | str) -> Graph:
-    """A graph of the gallery, such as `named_graph("grid", rows=3, columns=4)`."""
+    """A graph of the gallery, with a drawing that shows its symmetry.
+
+    Parameters
+    ----------
+    name : str
+        Such as "mckay", "frucht", "petersen", "shrikhande", "decalin", "cfi", "path" or "grid".
+    **values
+        The parameters of a family, such as `n`, or `rows` and `columns`. Each has a default.
+
+    Returns
+    -------
+    Graph
+
+    Raises
+    ------
+    InputError
+        For an unknown name or a value out of range, with what there is.
+
+    Examples
+    --------
+    >>> from liftlab.core import named_graph
+    >>> named_graph("grid", rows=3, columns=4)
+    <Graph of 12 nodes and 17 edges>
+    """
     if name not in GALLERY:
         raise InputError(f"the gallery has no graph {name!r}; it has {', '.join(GALLERY)}")
     parameters = GALLERY[name].parameters

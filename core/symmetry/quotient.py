@@ -8,7 +8,7 @@ import numpy as np
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import class_numbers, members
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.symmetry.reasons import links_of
+from liftlab.core.symmetry.links import links_of
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,9 @@ def quotient(graph: Graph, classes: Ints, among: Ints | None = None) -> Quotient
     """The quotient, or its part on the classes of the nodes `among`."""
     nodes = np.arange(graph.n) if among is None else np.flatnonzero(np.isin(classes, classes[among]))
     found = {int(classes[nodes[part[0]]]): nodes[part] for part in members(class_numbers(classes[nodes]))}
-    near = graph.around([nodes[0] for nodes in found.values()])
+    links = links_of(graph, [int(nodes[0]) for nodes in found.values()])
     arcs = []
     for tail, nodes in found.items():
-        seen = Counter((int(classes[other]), link) for other, link in links_of(near, int(nodes[0])))
+        seen = Counter((int(classes[other]), link) for other, link in links[int(nodes[0])])
         arcs += [Arc(tail, head, link, count) for (head, link), count in sorted(seen.items()) if head in found]
     return Quotient(found, tuple(arcs))

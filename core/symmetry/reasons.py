@@ -1,7 +1,7 @@
 """Why two nodes or tuples are in different classes: the round in which they parted, and the counts that did it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -9,7 +9,11 @@ import numpy as np
 
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import History, largest_classes, representatives
+from liftlab.core.base.wording import counted
+from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.wording import listed, tuple_name
+from liftlab.core.symmetry.links import links_of, place_of
 from liftlab.core.symmetry.refinement import Refinement
 
 
@@ -29,8 +33,11 @@ class Count:
         return len(self.first) != len(self.second)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Reason:
+    """Nodes are given by their places in `graph.nodes`."""
+
+    summary: str
     first: tuple[int, ...]
     second: tuple[int, ...]
     round: int | None
@@ -40,21 +47,73 @@ class Reason:
     given: tuple[tuple[str, str, str], ...] = ()
     """For round 0: each thing that differs from the start, with its value for the first and for the second."""
 
+    def __repr__(self) -> str:
+        return f"<Reason: {self.summary}>"
+
+
+def explain_split(
+    refinement: Refinement, first: Hashable | list[Hashable], second: Hashable | list[Hashable]
+) -> Reason:
+    """Say in which round two nodes got different colours, and which counts did it.
+
+    For k = 1 a node counts its neighbours by class. Above, a tuple counts the nodes g by their sift: the k classes that
+    come from putting g in each position (Mladenov and Kersting, "Lifted Inference via k-Locality").
+
+    Parameters
+    ----------
+    refinement : Refinement
+        What `refine` returned.
+    first, second : node, or list of up to k nodes
+        The graph's own nodes, or their names.
+
+    Returns
+    -------
+    Reason
+        Its `round` is None if they never part. `counts` has what each of the two saw just before.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from liftlab.core import explain_split, refine
+    >>> explain_split(refine(nx.path_graph(5)), 1, 2)
+    <Reason: 1 and 2 get different colours in round 2. Of one class, 1 sees 1 node (0) and 2 sees none>
+    """
+    asked = []
+    for given in (first, second):
+        nodes = given if isinstance(given, list) else [given]
+        if not 1 <= len(nodes) <= refinement.k:
+            raise InputError(f"{refinement.k}-WL colours up to {counted(refinement.k, 'node')}, not {len(nodes)}")
+        asked.append([place_of(refinement.graph, node) for node in nodes])
+    return why_apart(refinement, *asked)
+
 
 def why_apart(refinement: Refinement, first: Sequence[int], second: Sequence[int]) -> Reason:
-    """A tuple of fewer than k nodes is filled up with its last one."""
+    """`explain_split` for nodes by their places. A tuple of fewer than k nodes is filled up with its last one."""
     graph, k, history = refinement.graph, refinement.k, refinement.tuples
     ours, theirs = ((*nodes, *[nodes[-1]] * (k - len(nodes))) for nodes in (first, second))
     round_ = history.parting(refinement.index(ours), refinement.index(theirs))
+    names = tuple_name(graph, first), tuple_name(graph, second)
     if round_ == 0:
         types = _isomorphism_type(graph, ours), _isomorphism_type(graph, theirs)
         given = tuple((what, value, types[1][what]) for what, value in types[0].items() if value != types[1][what])
-        return Reason(ours, theirs, 0, (), given)
+        return Reason(f"{names[0]} and {names[1]} differ from the start, in {given[0][0]}", ours, theirs, 0, (), given)
     before = history.rounds if round_ is None else round_ - 1
     seen = _seen_from(refinement, ours, before), _seen_from(refinement, theirs, before)
     counts = [Count(*kind, tuple(seen[0][kind]), tuple(seen[1][kind])) for kind in sorted({*seen[0], *seen[1]})]
     counts.sort(key=lambda count: (not count.differs, len(count.first) + len(count.second), not count.first))
-    return Reason(ours, theirs, round_, tuple(counts))
+    return Reason(_summary(graph, names, round_, counts), ours, theirs, round_, tuple(counts))
+
+
+def _summary(graph: Graph, names: tuple[str, str], round_: int | None, counts: Sequence[Count]) -> str:
+    if round_ is None:
+        return f"{names[0]} and {names[1]} keep one colour"
+    ours, theirs = (
+        f"{counted(len(nodes), 'node')} ({listed(graph, nodes, 5)})" if nodes else "none"
+        for nodes in (counts[0].first, counts[0].second)
+    )
+    kind = "class" if len(counts[0].classes) == 1 else "sift"
+    seen = f"Of one {kind}, {names[0]} sees {ours} and {names[1]} sees {theirs}"
+    return f"{names[0]} and {names[1]} get different colours in round {round_:,}. {seen}"
 
 
 def splits(history: History, most: int) -> list[tuple[int, int, int]]:
@@ -72,32 +131,11 @@ def telling_pair(refinement: Refinement) -> tuple[int, int]:
     return (int(largest[0]), int(largest[1])) if len(largest) > 1 else (0, refinement.graph.n - 1)
 
 
-def links_of(graph: Graph, node: int) -> list[tuple[int, str]]:
-    """Each neighbour of a node, the node itself if it has loops, with the edges between the two in words.
-
-    Colour refinement counts arcs in and arcs out separately, so a neighbour with both stands twice.
-    """
-    weights: dict[tuple[int, str], list[float]] = defaultdict(list)
-    at = np.flatnonzero((graph.edges == node).any(axis=1))
-    for (tail, head), weight in zip(graph.edges[at].tolist(), graph.weights[at].tolist(), strict=True):
-        kind = "loop" if tail == head else "edge" if not graph.directed else "arc out" if tail == node else "arc in"
-        weights[tail + head - node, kind].append(weight)
-    weighted = graph.weighted
-    return [(other, _in_words(kind, sorted(found), weighted)) for (other, kind), found in weights.items()]
-
-
-def _in_words(kind: str, weights: list[float], weighted: bool) -> str:
-    times = f" × {len(weights)}" if len(weights) > 1 else ""
-    return (
-        kind + times + (f" of weight {' and '.join(repr(w).removesuffix('.0') for w in weights)}" if weighted else "")
-    )
-
-
 def _seen_from(
     refinement: Refinement, nodes: tuple[int, ...], round_: int
 ) -> dict[tuple[tuple[int, ...], str], list[int]]:
     if refinement.k == 1:
-        links = [(other, link) for other, link in links_of(refinement.graph, nodes[0]) if other != nodes[0]]
+        links = [(other, link) for other, link in links_of(refinement.graph, nodes)[nodes[0]] if other != nodes[0]]
         tuples: list[Ints] = [np.array([other for other, _ in links], dtype=np.int64)]
     else:
         links = [(other, "") for other in range(refinement.graph.n)]
@@ -111,8 +149,10 @@ def _seen_from(
 
 
 def _isomorphism_type(graph: Graph, nodes: tuple[int, ...]) -> dict[str, str]:
+    links = links_of(graph, nodes)
+
     def between(node: int, other: int) -> str:
-        return ", ".join(sorted(link for end, link in links_of(graph, node) if end == other))
+        return ", ".join(sorted(link for end, link in links[node] if end == other))
 
     facts = {}
     for i, node in enumerate(nodes):

@@ -8,19 +8,33 @@ from functools import cached_property
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.partition import History, balanced, named_partition
+from liftlab.core.base.partition import History, balanced
+from liftlab.core.base.wording import counted
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.colour_refinement import colour_refinement
+from liftlab.core.symmetry.node_classes import NodeClasses
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import check_tuples, tuple_rounds, weisfeiler_leman
 
 
-@dataclass(frozen=True, eq=False)
-class Refinement:
+@dataclass(frozen=True, eq=False, repr=False)
+class Refinement(NodeClasses):
+    """The answer of `refine`."""
+
     graph: Graph
     k: int
     tuples: History
     """The classes of all n^k tuples, in lexicographic order, round by round."""
+
+    def __repr__(self) -> str:
+        return f"<Refinement of {self.graph.summary}: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        found = f"{counted(self.node_classes, 'class')} of nodes"
+        if self.k > 1:
+            found += f" and {self.tuple_classes:,} of {'pairs' if self.k == 2 else f'{self.k}-tuples'}"
+        return f"{self.k}-WL is stable after {counted(self.rounds, 'round')}, with {found}"
 
     @cached_property
     def nodes(self) -> History:
@@ -32,16 +46,17 @@ class Refinement:
         return self.tuples.rounds
 
     @property
-    def node_classes(self) -> int:
-        return self.nodes.classes
+    def _colours(self) -> Ints:
+        return self.nodes.colours
 
     @property
     def tuple_classes(self) -> int:
         return self.tuples.classes
 
-    @cached_property
-    def partition(self) -> list[list[str]]:
-        return named_partition(self.nodes.colours, self.graph.names)
+    def tuple_colours(self, round_: int | None = None) -> Ints:
+        """The class of each tuple, with an axis for each position: at the end, or after a round."""
+        colours = self.tuples.at(self.rounds if round_ is None else round_)
+        return self.nodes_first(colours).reshape((self.graph.n,) * self.k)
 
     def indices(self, nodes: Sequence[int | Ints]) -> Ints:
         """Where tuples stand in `tuples`. Each of the k positions holds a node or an array of them."""
@@ -55,6 +70,7 @@ class Refinement:
 
     def to_dict(self) -> dict[str, object]:
         return {
+            "read_as": self.read_as,
             "nodes": self.graph.n,
             "edges": self.graph.m,
             "directed": self.graph.directed,
@@ -66,20 +82,43 @@ class Refinement:
         }
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
+    """The answer of `compare`."""
+
+    graphs: tuple[Graph, Graph]
     k: int
     round: int | None
     """The first round after which the two graphs have different histograms of colours, if there is one."""
     isomorphic: bool | None = None
     """None if that was neither asked nor settled by telling the graphs apart."""
 
+    def __repr__(self) -> str:
+        return f"<Comparison: {self.summary.removesuffix('.')}>"
+
+    @property
+    def summary(self) -> str:
+        if self.distinguished:
+            return f"{self.k}-WL tells the graphs apart in round {self.round}, so they are not isomorphic."
+        truth = {None: "They may still differ.", True: "They are isomorphic.", False: "Yet they are not isomorphic."}
+        return f"{self.k}-WL cannot tell the graphs apart. {truth[self.isomorphic]}"
+
+    @property
+    def read_as(self) -> str:
+        return "\n".join(graph.reading for graph in self.graphs if graph.reading)
+
     @property
     def distinguished(self) -> bool:
         return self.round is not None
 
     def to_dict(self) -> dict[str, object]:
-        return {"k": self.k, "distinguished": self.distinguished, "round": self.round, "isomorphic": self.isomorphic}
+        return {
+            "read_as": self.read_as,
+            "k": self.k,
+            "distinguished": self.distinguished,
+            "round": self.round,
+            "isomorphic": self.isomorphic,
+        }
 
 
 def refine_together(graphs: Sequence[Graph], k: int) -> History:

@@ -39,13 +39,37 @@ class MapConstraints:
 
 @dataclass(frozen=True)
 class Transfer:
+    """The answer of `check_k_aut_lp`."""
+
     levels: tuple[MapConstraints, ...]
     """For the sizes 0 to k − 1."""
     obstacle: tuple[tuple[int, ...], tuple[int, ...]] | None
     """A map of k pairs with a positive value, whose constraints no values on the larger maps can meet."""
 
 
-def check_transfer(refinement: Refinement) -> Transfer:
+def check_k_aut_lp(refinement: Refinement) -> Transfer:
+    """Check the point that k-WL's classes give against the constraints of k-AUT-LP.
+
+    This is Eq. 4 of Mladenov and Kersting, "Lifted Inference via k-Locality". Its constraints hold for the maps of up
+    to k − 1 pairs. The paper prints k, and the check looks for a map of k pairs that shows this to fail.
+
+    Parameters
+    ----------
+    refinement : Refinement
+        What `refine` returned.
+
+    Returns
+    -------
+    Transfer
+        Each of its `levels` `holds` or not, and `obstacle` is such a map, by places in `graph.nodes`, or None.
+
+    Examples
+    --------
+    >>> from liftlab.core import check_k_aut_lp, named_graph, refine
+    >>> found = check_k_aut_lp(refine(named_graph("frucht")))
+    >>> [level.holds for level in found.levels], found.obstacle
+    ([True], ((0,), (1,)))
+    """
     n, k = refinement.graph.n, refinement.k
     structure = Structure.of_graphs(refinement.graph)
     labels = len(np.unique(structure.labels))

@@ -1,11 +1,9 @@
 """Split classes by any keys, with the kernel of colour refinement, and keep the history."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.partition import History, class_numbers, in_order_of_appearance
+from liftlab.core.base.partition import History
 from liftlab.core.symmetry.rounds import Classes, Round, split_by_totals
 
 
@@ -31,12 +29,9 @@ class Splitter:
         return History(self.colours, self._classes.parent[: self.count].astype(np.int32), np.array(self._counts))
 
 
-def history_of(partitions: Sequence[Ints]) -> History:
-    """The history of ever finer partitions, however each is numbered."""
-    splitter = Splitter(in_order_of_appearance(class_numbers(partitions[0])))
-    history = splitter.end_round()
-    for finer in partitions[1:]:
-        splitter.keys[:] = finer
-        splitter.split()
-        history = splitter.end_round()
-    return history
+def split_further(colours: Ints, finer: Ints) -> Ints:
+    """A finer partition, numbered as one more round would: the largest part of each class keeps its number."""
+    splitter = Splitter(colours)
+    splitter.keys[:] = finer
+    splitter.split()
+    return splitter.colours

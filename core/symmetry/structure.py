@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.compiled import kernel
 from liftlab.core.base.partition import class_numbers
-from liftlab.core.graphs.graph import Graph
+from liftlab.core.graphs.graph import Graph, edge_labels
 
 Unsigned: TypeAlias = NDArray[np.uint32]
 """Numba checks a signed index for being negative, which costs a third of an inner loop."""
@@ -39,7 +39,7 @@ class Structure:
     def of_graphs(cls, *graphs: Graph) -> "Structure":
         """The graphs side by side, under one palette.
 
-        The edges between two nodes become one link, labelled by their weights. Loops become part of a node's colour.
+        The edges between two nodes become one link, labelled by them all. Loops become part of a node's colour.
         """
         directed = any(graph.directed for graph in graphs)
         graphs = tuple(graph.as_directed() if directed else graph for graph in graphs)
@@ -48,10 +48,7 @@ class Structure:
         tails, heads = np.concatenate([graph.edges + offset for graph, offset in placed]).T
         if not directed:
             tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
-        labels = np.zeros(len(tails), dtype=np.int64)
-        if any(graph.weighted for graph in graphs):
-            labels = class_numbers(np.concatenate([graph.weights for graph in graphs]))
-        tails, heads, labels = _merge_parallel(n, tails, heads, labels)
+        tails, heads, labels = _merge_parallel(n, tails, heads, edge_labels(*graphs))
 
         given = {node + offset: colour for graph, offset in placed for node, colour in graph.colours.items()}
         palette = {colour: number for number, colour in enumerate(sorted(set(given.values())), start=1)}

@@ -10,7 +10,7 @@ from typing import cast
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.limits import LIMITS
-from liftlab.explorer.commands import batch, integration, lifting, marginals, refinement
+from liftlab.explorer.commands import batch, classify, integration, lifting, marginals, refinement
 from liftlab.explorer.commands.terminal import showing_progress
 
 REFUSED = 2
@@ -42,7 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open the app in a browser")
     commands = parser.add_subparsers(metavar="COMMAND", dest="command")
-    for family in (refinement, lifting, marginals, integration, batch):
+    for family in (refinement, classify, lifting, marginals, integration, batch):
         family.register(commands)
     for each in (parser, *commands.choices.values()):
         each.add_argument("--limit", type=_limit, metavar="NAME=N", help="change a limit; may be repeated")

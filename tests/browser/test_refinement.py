@@ -76,19 +76,24 @@ def test_triples_are_seen_in_slices_and_browsed_by_size(visitor):
 
 def test_why_two_nodes_part(visitor):
     visitor.open("refinement").click("Why?")
-    assert "Nodes 1 and 3 part in round 1. Just before, node 1 has 2 neighbours in class 1, and node 3 has 3." in (
+    assert "Nodes 1 and 3 part in round 1. Just before, node 1 has 2 neighbours in class A, and node 3 has 3." in (
         visitor.text()
     )
     assert marked(visitor, "why-second") == {"3", "1", "2", "4"}
     assert "Nodes 1 and 4 never part" in visitor.click_node("why-second", "4").text()
-    assert "(1, 1) and (4, 4) part in round 2" in visitor.click("2-WL").text()
+    assert "Nodes 1 and 4 part in round 2" in visitor.click("2-WL").text()
     assert 'no node named "9"' in visitor.fill("First", "1, 9").errors()[0]
-    assert "(1, 1) and (3, 3) part in round 1" in visitor.select("Split to explain", "Round 1: 1 and 3").text()
+    assert "Nodes 1 and 3 part in round 1" in visitor.select("Split to explain", "Round 1: 1 and 3").text()
+
+
+def test_clicks_ask_about_nodes_at_any_k(visitor):
+    visitor.open("refinement", {"refinement.view": "why", "refinement.k": 2})
+    assert "Nodes 7 and 5 part in round 2" in visitor.click_node("why-first", "7").click_node("why-second", "5").text()
 
 
 def test_why_two_pairs_part(visitor):
     visitor.open("refinement", {"refinement.view": "why", "refinement.k": 2}).fill("First", "1 2")
-    visitor.click_node("why-second", "4").click_node("why-second", "5")
+    visitor.click("Clicks build a pair").click_node("why-second", "4").click_node("why-second", "5")
     assert "(1, 2) and (4, 5) part in round 1" in visitor.text()
     assert marked(visitor, "why-first") == {"1", "2", "3"}  # the edge on a triangle has a common neighbour
     assert marked(visitor, "why-second") == {"4", "5"}
@@ -98,7 +103,7 @@ def test_why_two_pairs_part(visitor):
 
 
 def test_two_graphs(visitor):
-    visitor.open("refinement", {"graph.name": "shrikhande", "refinement.k": 2}).click("Two graphs")
+    visitor.open("refinement", {"graph.name": "shrikhande", "refinement.k": 2}).click("Compare")
     assert [visitor.tile(label) for label in ("Apart under 2-WL", "Smallest such k", "Isomorphic")] == ["no", "3", "no"]
     assert visitor.click("3-WL").tile("Apart under 3-WL") == "in round 1"
     assert "The histograms agree" in visitor.text()
@@ -109,7 +114,7 @@ def test_two_graphs(visitor):
 
 
 def test_hierarchy(visitor):
-    visitor.open("refinement").click("Hierarchy")
+    visitor.open("refinement").click("Symmetry")
     assert [visitor.tile(label) for label in ("Orbits", "Group order", "WL reaches them at")] == ["3", "8", "k = 2"]
     assert [len(set(row)) for row in matrix(visitor, "hierarchy")] == [2, 3, 3, 3]
     assert classes(visitor, "hierarchy-graph") == ["124578", "36"]
@@ -117,14 +122,14 @@ def test_hierarchy(visitor):
 
 
 def test_quotient(visitor):
-    shown = visitor.open("refinement").click("Quotient").inspect("quotient")
+    shown = visitor.open("refinement").click("Symmetry").click("Quotient").inspect("quotient")
     assert shown["edges"] == [[0, 0], [0, 1], [1, 0]]
-    assert visitor.download("CSV").decode().split()[-3:] == ["1,1,edge,1", "1,2,edge,1", "2,1,edge,3"]
-    assert marked(visitor.click_node("quotient", "class 2"), "quotient-graph") == {"3", "6"}
+    assert visitor.download("CSV").decode().split()[-3:] == ["A,A,edge,1", "A,B,edge,1", "B,A,edge,3"]
+    assert marked(visitor.click_node("quotient", "class B"), "quotient-graph") == {"3", "6"}
 
 
 def test_fractional_automorphisms(visitor):
-    visitor.open("refinement").click("Fractional")
+    visitor.open("refinement").click("Symmetry").click("Fractional")
     assert np.allclose(matrix(visitor, "matrix-X").sum(axis=0), 1)
     assert np.allclose(matrix(visitor, "matrix-XA"), matrix(visitor, "matrix-AX"))
     assert "XA = AX, checked" in visitor.text()
@@ -156,7 +161,21 @@ def test_a_hundred_thousand_nodes_are_explored_from_one(visitor):
     assert visitor.tile("Classes of nodes") == f"{125 * 200:,}"
     assert visitor.inspect("class-sizes")["series"][0]["y"] == [125 * 200]
     assert marked(visitor.fill("Surroundings of the node", "50200"), "refinement", "ringed") == {"50200"}
+    letter, size, members = visitor.cells("classes")[0]
+    assert (size, members) == ("4", "49799, 49800, 50199, 50200")
+    assert f"50200 is in class {letter}, with 4 nodes: {members}" in visitor.text()
+    rows = visitor.download("CSV").decode().split()
+    assert (len(rows), rows[50_201]) == (100_001, f"50200,{letter}")
     assert marked(visitor.click_node("refinement", "50201"), "refinement", "ringed") == {"50201"}
-    assert "of its 25,000 classes, near the chosen node" in visitor.click("Quotient").text()
+    assert "of its 25,000 classes, near the chosen node" in visitor.click("Symmetry").click("Quotient").text()
     assert visitor.click("Hierarchy").tile("Group order") == "4"
-    assert "part in round" in visitor.click("Why?").text()
+    assert "part in round" in visitor.click("Refine").click("Why?").text()
+
+
+def test_cancel_in_compare_goes_back_to_what_was_there(visitor):
+    cubic = {"graph.name": "random-regular", "graph.parameters": {"n": 200}}
+    assert visitor.open("refinement", cubic | {"refinement.view": "compare"}).tile("Apart under 1-WL") == "no"
+    visitor.page.get_by_text("3-WL", exact=True).click()
+    visitor.page.get_by_role("button", name="Cancel").click()
+    assert visitor.settle().tile("Apart under 1-WL") == "no"
+    assert not visitor.errors()

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from liftlab.core import read_graph, refine
 from liftlab.core.base.wording import rounded
-from liftlab.core.files import Source
+from liftlab.core.files import Source, decode
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.explorer.labs.graph_input.fields import GRAPH
@@ -18,6 +19,7 @@ from liftlab.explorer.labs.graph_input.work import GraphSpec, drawing, load
 from liftlab.explorer.labs.refinement.script import script
 from liftlab.explorer.labs.refinement.work import classes, matrices, reasons, shared, tuples, two_graphs
 from liftlab.explorer.state import document, saved
+from liftlab.explorer.tables import csv_text, for_excel
 from liftlab.explorer.views.graph import Edit
 from tests.symmetry.reference import graphs
 
@@ -27,17 +29,35 @@ from tests.symmetry.reference import graphs
     [
         ({}, "classes by round: [1, 2]"),
         ({"refinement.view": "tuples"}, "19]"),
-        ({"refinement.view": "why", "refinement.k": 2, "refinement.first": "1", "refinement.second": "4"}, "round=2"),
+        (
+            {"refinement.view": "why", "refinement.k": 2, "refinement.first": "1", "refinement.second": "4"},
+            "in round 2",
+        ),
+        ({"refinement.view": "data-set", "refinement.set": "skip-links"}, "at most 10.00%"),
+        (
+            {
+                "refinement.view": "data-set",
+                "refinement.set": "own",
+                "refinement.set_files": [{"name": "six.g6", "text": "EhEG\nEwCW\n"}],
+                "refinement.set_labels": {"name": "labels", "text": "ring\npair\n"},
+            },
+            "at most 50.00%",
+        ),
+        ({"refinement.view": "networks", "refinement.aggregate": "mean"}, "by layer: [1, 1, 1, 1]"),
+        ({"refinement.view": "networks", "refinement.both": True, "refinement.extra": "triangles"}, "apart: [True"),
         ({"refinement.view": "compare"}, "smallest k: 2"),
         ({"refinement.view": "hierarchy"}, "group order: 8 reached at k = 2"),
-        ({"refinement.view": "quotient"}, "link='edge', count=3"),
+        ({"refinement.view": "quotient"}, "'count': 3, 'link': 'edge'"),
         ({"refinement.view": "fractional"}, "0.16666667"),
         ({"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "4"]}, "0.25"),
-        ({"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "gone"]}, "=64"),
+        (
+            {"refinement.view": "fractional", "refinement.fractional": "aut-lp", "refinement.send": ["1", "gone"]},
+            "64 variables",
+        ),
         ({"graph.name": "own", "graph.file": {"name": "typed graph", "text": "a b\n" * 2000}}, "'edges': 2000"),
         (
             {"refinement.view": "fractional", "refinement.fractional": "iso-lp", "refinement.other.name": "cycle"},
-            "=None",
+            "infeasible",
         ),
         ({"refinement.view": "fractional", "refinement.fractional": "eq4", "graph.name": "frucht"}, "obstacle=(("),
         (
@@ -54,7 +74,8 @@ from tests.symmetry.reference import graphs
 )
 def test_the_python_lines_reproduce_each_view(values, printed, capsys):
     with document.viewing(saved.parse_values(values)):
-        exec(script(), {})
+        exec(text := script(), {})
+    assert set(re.findall(r"^(?:from|import) (\S+)", text, re.MULTILINE)) == {"liftlab.core"}
     assert printed in capsys.readouterr().out
 
 
@@ -109,6 +130,7 @@ def test_the_views_of_any_graph_agree_with_each_other(graph, other, k):
     spec, second = spec_of(graph), spec_of(other)
     rounds, ladder = classes.rounds(spec, k, ""), classes.ladder(spec, k, "")
     assert rounds.node_counts[-1] == ladder.counts[k - 1] == len(classes.quotient_view(spec, k, "").classes)
+    assert ladder.frames[k - 1].tolist() == rounds.frames[-1].tolist()
     assert matrices.commuting(spec, k).violations[-1] < 1e-9
     assert all(level.holds for level in matrices.eq4(spec, k).levels)
     assert matrices.aut_lp(spec, None).x.sum() == pytest.approx(graph.n)
@@ -119,3 +141,17 @@ def test_the_views_of_any_graph_agree_with_each_other(graph, other, k):
     verdict, both = two_graphs.verdict(spec, second, k), two_graphs.side_by_side(spec, second, k)
     assert (both.round is not None) == ((verdict.smallest_k or k + 1) <= k) == bool(both.histograms[-1].differing)
     assert (matrices.iso_lp(spec, second).x is None) == (verdict.smallest_k == 1)
+
+
+NAMES = ["node", "class", "a,b", 'say "x"', "#1", " padded ", "=1+1", "α β", "1", "1.0", "<b>&", "a;b", "-", "'"]
+
+
+@given(st.lists(st.sampled_from(NAMES), min_size=2, unique=True))
+def test_the_downloads_are_read_back_whatever_the_names(names):
+    spec = spec_of(Graph.of(names, [(node, node + 1) for node in range(len(names) - 1)]))
+    graph, rows = load(spec), classes.node_rows(spec, 1)
+    assert [name for name, _ in rows[1:]] == list(graph.names)
+    table = for_excel(csv_text(rows))
+    coloured = refine(graph, colors=decode("classes.csv", table if isinstance(table, bytes) else table.encode()))
+    assert (coloured.rounds, coloured.blocks) == (0, refine(graph).blocks)
+    assert refine(read_graph(decode("classes.graphml", classes.graphml(spec, 1)))).blocks == coloured.blocks

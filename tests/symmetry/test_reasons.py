@@ -9,11 +9,16 @@ from liftlab.core import LimitError, compare, refine
 from liftlab.core.base.partition import History
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.symmetry.fractional import averaging_matrix, solve_aut_lp, solve_iso_lp, violation
+from liftlab.core.symmetry.fractional import (
+    averaging_matrix,
+    fractional_automorphism,
+    fractional_isomorphism,
+    violation,
+)
 from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.reasons import telling_pair, why_apart
 from liftlab.core.symmetry.refinement import Refinement
-from liftlab.core.symmetry.sherali_adams import check_transfer
+from liftlab.core.symmetry.sherali_adams import check_k_aut_lp
 from liftlab.core.symmetry.structure import Structure
 from tests.symmetry.reference import graphs, wl_rounds
 
@@ -65,37 +70,37 @@ def test_only_the_stable_partition_s_matrix_commutes(graph):
 @given(graphs(), st.randoms())
 def test_aut_lp_can_send_a_node_just_within_its_class(graph, random):
     u, v = random.randrange(graph.n), random.randrange(graph.n)
-    x, classes = solve_aut_lp(graph, (u, v)).matrix, refine(graph).nodes.colours
+    x, classes = fractional_automorphism(graph, (u, v)).matrix, refine(graph).nodes.colours
     assert violation(Structure.of_graphs(graph), x) < 1e-6
     assert (x[u, v] > 1e-6) == (classes[u] == classes[v])
 
 
 @given(graphs(max_nodes=3), graphs(max_nodes=3))
 def test_iso_lp_is_feasible_just_when_colour_refinement_is_blind(first, second):
-    assert (solve_iso_lp(first, second).matrix is None) == compare(first, second).distinguished
+    assert (fractional_isomorphism(first, second).matrix is None) == compare(first, second).distinguished
 
 
 def test_a_hexagon_is_two_triangles_only_fractionally():
-    solution = solve_iso_lp(named_graph("hexagon"), named_graph("two-triangles"))
+    solution = fractional_isomorphism(named_graph("hexagon"), named_graph("two-triangles"))
     assert solution.matrix is not None
     assert not solution.integral
     with pytest.raises(LimitError, match="iso-lp-nodes"):
-        solve_aut_lp(named_graph("cycle", n=100))
+        fractional_automorphism(named_graph("cycle", n=100))
 
 
 @given(graphs(max_nodes=5), st.integers(1, 3))
 def test_eq_4_meets_the_constraints_of_maps_with_fewer_than_k_pairs(graph, k):
-    assert [level.holds for level in check_transfer(refine(graph, k)).levels] == [True] * min(k, graph.n + 1)
+    assert [level.holds for level in check_k_aut_lp(refine(graph, k)).levels] == [True] * min(k, graph.n + 1)
 
 
 def test_eq_4_fails_for_classes_that_are_not_stable():
     tuples = refine(graph := named_graph("frucht"), 2).tuples
     start = History(tuples.at(0), np.arange(3), np.array([3]))
-    assert [level.holds for level in check_transfer(Refinement(graph, 2, start)).levels] == [True, False]
+    assert [level.holds for level in check_k_aut_lp(Refinement(graph, 2, start)).levels] == [True, False]
 
 
 def test_eq_4_fails_at_the_printed_level_on_the_frucht_graph():
     graph = named_graph("frucht")
-    (u,), (v,) = check_transfer(refine(graph)).obstacle
-    assert solve_aut_lp(graph, (u, v)).matrix[u, v] < 0.99
-    assert check_transfer(refine(named_graph("petersen"))).obstacle is None
+    (u,), (v,) = check_k_aut_lp(refine(graph)).obstacle
+    assert fractional_automorphism(graph, (graph.nodes[u], graph.nodes[v])).matrix[u, v] < 0.99
+    assert check_k_aut_lp(refine(named_graph("petersen"))).obstacle is None

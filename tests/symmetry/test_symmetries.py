@@ -7,10 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from liftlab.core import LimitError, compare, orbits, refine
+from liftlab.core import LimitError, compare, orbits, refine, wl_hierarchy, wl_separation
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.symmetry.hierarchy import hierarchy, separation
 from liftlab.core.symmetry.quotient import quotient
 from tests.symmetry.reference import blocks, graphs, isomorphisms, links, shuffled, wl_rounds
 
@@ -32,19 +31,15 @@ def test_relabelling_never_changes_an_answer(graph, k, random):
     other = shuffled(graph, random)
     assert answer(refine(other, k)) == answer(refine(graph, k))
     assert answer(orbits(other)) == answer(orbits(graph))
-    assert compare(graph, other, k, isomorphism=True).to_dict() == {
-        "k": k,
-        "distinguished": False,
-        "round": None,
-        "isomorphic": True,
-    }
+    found = compare(graph, other, k, isomorphism=True)
+    assert (found.distinguished, found.round, found.isomorphic) == (False, None, True)
 
 
 @settings(max_examples=100)
 @given(graphs(max_nodes=3), graphs(max_nodes=3))
 def test_isomorphism_agrees_with_trying_every_permutation(first, second):
     same = bool(isomorphisms(first.as_directed(), second.as_directed()))
-    assert separation(first, second).isomorphic == same
+    assert wl_separation(first, second).isomorphic == same
     assert compare(first, second, 3).distinguished != same
 
 
@@ -115,13 +110,13 @@ def test_too_many_tuples_are_refused_with_what_would_fit():
     ],
 )
 def test_the_hierarchy_climbs_to_the_orbits(name, counts, reached, order):
-    found = hierarchy(named_graph(name))
-    assert (found.levels.counts.tolist(), found.reached, found.group.order) == (counts, reached, order)
+    found = wl_hierarchy(named_graph(name))
+    assert (found.counts, found.reached, found.group_order) == (counts, reached, order)
 
 
 @pytest.mark.parametrize(("base", "treewidth"), [("triangle", 2), ("ladder", 2), ("K4", 3), ("prism", 3)])
 def test_a_twist_is_noticed_at_the_treewidth_of_the_base(base, treewidth):
-    assert separation(named_graph("cfi", base=base), named_graph("cfi-twisted", base=base)).smallest_k == treewidth
+    assert wl_separation(named_graph("cfi", base=base), named_graph("cfi-twisted", base=base)).smallest_k == treewidth
 
 
 @given(graphs())

@@ -1,20 +1,24 @@
 """The user's graph on the canvas, as most views show it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import streamlit as st
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH, GraphFields
 from liftlab.explorer.labs.graph_input.scene import edit_handler, scene_of
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
 from liftlab.explorer.labs.refinement.fields import NODE, ROUND
+from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.labs.refinement.work.shared import Picture
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.graph import Edit, Frame, graph_view
+from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.text import note
 
 
@@ -31,10 +35,10 @@ def class_frames(picture: Picture, frames: Sequence[Ints]) -> list[Frame]:
     """Each node in its class's colour, with the class of the chosen node lit."""
     chosen = picture.drawing.graph.numbers.get(NODE.value)
     if not picture.whole:
-        return [Frame(classes, ringed=[0]) for classes in frames]
+        return [Frame(frame, ringed=[0]) for frame in frames]
     if chosen is None:
-        return [Frame(classes) for classes in frames]
-    return [Frame(classes, lit=np.flatnonzero(classes == classes[chosen]), ringed=[chosen]) for classes in frames]
+        return [Frame(frame) for frame in frames]
+    return [Frame(frame, lit=np.flatnonzero(frame == frame[chosen]), ringed=[chosen]) for frame in frames]
 
 
 def canvas(
@@ -56,7 +60,7 @@ def canvas(
 
     graph_view(
         key,
-        scene_of(picture.drawing, frames),
+        replace(scene_of(picture.drawing, frames), whole=picture.whole),
         follows=follows,
         height=height,
         on_node=(lambda node: on_name(names[node])) if on_name else None,
@@ -65,15 +69,19 @@ def canvas(
     )
 
 
-def surroundings_control(picture: Picture) -> None:
-    if not picture.whole:
-        names = picture.drawing.graph.names
-        with st.sidebar:
-            text_input("Surroundings of the node", NODE, placeholder=names[0])
-            stranger = "The graph has no node of that name. " if NODE.value not in ("", names[0]) else ""
-            note(
-                f"{stranger}The canvas shows the {len(names)} nodes nearest to {names[0]}. Click one to go on.", "quiet"
-            )
+def surroundings_control(picture: Picture, k: int) -> None:
+    """For a graph that is drawn in part: the search for a node, and what was found."""
+    if picture.whole:
+        return
+    names = picture.drawing.graph.names
+    with st.sidebar:
+        text_input("Surroundings of the node", NODE, placeholder=names[0])
+        if NODE.value not in ("", names[0]):
+            note("The graph has no node of that name.", "warning")
+        own = compute(classes.class_of, GRAPH.spec, k, names[0])
+        found = f"{names[0]} is in class {letter(own.number)}, with {counted(own.size, 'node')}"
+        note(f"Under {k}-WL, {found}: {own.members}")
+        note(f"The canvas shows the {len(names)} nodes nearest to it. Click one to go on.", "quiet")
 
 
 def round_labels(played: Sequence[int]) -> list[str]:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from liftlab.core.symmetry.sherali_adams import TOLERANCE
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import outline
-from liftlab.explorer.labs.refinement import hierarchy, rounds, tuples, why
-from liftlab.explorer.labs.refinement.fields import MATRIX_ROUND, OTHER, ROUND, SEND, dimension
+from liftlab.explorer.labs.refinement import data_set, hierarchy, networks, rounds, tuples, why
+from liftlab.explorer.labs.refinement.fields import LAYER, MATRIX_ROUND, OTHER, ROUND, SEND, dimension
 from liftlab.explorer.labs.refinement.work import classes, matrices, two_graphs
 from liftlab.explorer.views.compute import compute
 
@@ -44,6 +44,15 @@ def _most_sent() -> float | None:
     return None if found.x is None or found.sent is None else float(found.x[found.sent])
 
 
+def _layer() -> int:
+    return LAYER.within(len(networks.result().spots))
+
+
+def _accuracy_percent() -> float | None:
+    bound = data_set.result().score.accuracy_bound
+    return None if bound is None else round(100 * bound, 1)
+
+
 FACTS: dict[str, Callable[[], object]] = {
     "nodes": lambda: compute(outline, GRAPH.spec).n,
     "rounds": lambda: _rounds().played[-1],
@@ -70,5 +79,12 @@ FACTS: dict[str, Callable[[], object]] = {
     "eq4_constraints": lambda: sum(
         level.constraints for level in compute(matrices.eq4, GRAPH.spec, dimension()).levels
     ),
+    "embeddings": lambda: len(networks.result().spots[_layer()]),
+    "classes_at_layer": lambda: networks.result().wl_classes[_layer()],
+    "network_distinguishes": lambda: networks.result().distinguished[_layer()],
+    "set_graphs": lambda: data_set.result().graphs,
+    "set_classes": lambda: data_set.result().score.classes,
+    "set_groups": lambda: data_set.result().group_count,
+    "accuracy_percent": _accuracy_percent,
     "eq4_holds": lambda: all(level.holds for level in compute(matrices.eq4, GRAPH.spec, dimension()).levels),
 }

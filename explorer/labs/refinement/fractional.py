@@ -9,6 +9,7 @@ from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.compare import pick_second
 from liftlab.explorer.labs.refinement.fields import FRACTIONAL, MATRIX_ROUND, SEND
+from liftlab.explorer.labs.refinement.script import refined, second_graph
 from liftlab.explorer.labs.refinement.work import matrices
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import segments
@@ -25,6 +26,21 @@ def show(spec: GraphSpec, k: int) -> None:
     parts = {"matrix": "XA = AX", "aut-lp": "AUT-LP", "iso-lp": "ISO-LP", "eq4": "k-AUT-LP"}
     part = segments("_Part", FRACTIONAL, parts)
     {"matrix": _matrix, "aut-lp": _aut_lp, "iso-lp": _iso_lp, "eq4": _eq4}[part](spec, k)
+
+
+def script(spec: GraphSpec, k: int) -> list[str]:
+    if FRACTIONAL.value == "matrix":
+        both = "x, a = result.averaging_matrix(), result.adjacency_matrix()"
+        return [*refined(k), both, 'print(x.toarray(), "largest error:", abs(x @ a - a @ x).max())']
+    if FRACTIONAL.value == "eq4":
+        return ["from liftlab.core import check_k_aut_lp", *refined(k), "print(check_k_aut_lp(result))"]
+    if FRACTIONAL.value == "iso-lp":
+        function, graphs, lines = "fractional_isomorphism", "graph, other", second_graph()
+    else:
+        send = SEND.value if compute(matrices.aut_lp, spec, SEND.value).sent else None
+        function, graphs, lines = "fractional_automorphism", f"graph, send={send}", []
+    solved = f"solution = {function}({graphs})"
+    return [f"from liftlab.core import {function}", *lines, solved, 'print(solution, solution.matrix, sep="\\n")']
 
 
 def _axis(ordering: matrices.Ordering, title: str = "") -> Axis:

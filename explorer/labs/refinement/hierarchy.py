@@ -1,7 +1,5 @@
 """The view of the ladder from 1-WL to the orbits."""
 
-import streamlit as st
-
 from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
@@ -10,6 +8,7 @@ from liftlab.explorer.labs.refinement.fields import LEVEL, NODE
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, note, tiles
 
@@ -27,7 +26,7 @@ def show(spec: GraphSpec, k: int) -> None:
         LEVEL.set(level)
         NODE.set(found.band_names[column])
 
-    left, right = st.columns(2)
+    left, right = stage(1, 1)
     with left:
         frames = canvas.class_frames(found.picture, found.frames)
         canvas.canvas("hierarchy-graph", found.picture, frames, follows=LEVEL, edits=GRAPH)
@@ -59,4 +58,13 @@ def show(spec: GraphSpec, k: int) -> None:
         for count in found.counts[:-1]
     ]
     player(LEVEL, levels, [*captions, f"{counted(orbits, 'orbit')}: the classes that the true symmetries make."])
-    canvas.surroundings_control(found.picture)
+    canvas.surroundings_control(found.picture, k)
+
+
+def script(_spec: GraphSpec, k: int) -> list[str]:
+    return [
+        "from liftlab.core import wl_hierarchy",
+        f"ladder = wl_hierarchy(graph, up_to={k})",
+        "print(ladder)",
+        'print("group order:", ladder.group_order, "reached at k =", ladder.reached)',
+    ]

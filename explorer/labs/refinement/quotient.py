@@ -1,16 +1,17 @@
 """The view of the quotient graph beside the graph."""
 
-import streamlit as st
-
 from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.quotient import Arc
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import NODE
+from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, Scene, graph_view
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
@@ -21,7 +22,7 @@ ROOMY_CLASSES = 8
 
 def show(spec: GraphSpec, k: int) -> None:
     found = compute(classes.quotient_view, spec, k, NODE.value)
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         canvas.canvas("quotient-graph", found.picture, canvas.class_frames(found.picture, [found.colours]), edits=GRAPH)
     with right:
@@ -41,7 +42,15 @@ def show(spec: GraphSpec, k: int) -> None:
     note(f"The quotient by {k}-WL's equitable partition, on {part}. {meaning}")
     rows = [(Swatch(arc.tail), Swatch(arc.head), arc.link, arc.count) for arc in found.arcs]
     table("quotient-arcs", ["From each node of class", "To class", "Link", "Neighbours"], rows)
-    canvas.surroundings_control(found.picture)
+    canvas.surroundings_control(found.picture, k)
+
+
+def script(_spec: GraphSpec, k: int) -> list[str]:
+    return [
+        *refined(k),
+        "quotient = result.quotient()",
+        'print(*quotient.nodes.data(), *quotient.edges.data(), sep="\\n")',
+    ]
 
 
 def _label(arc: Arc) -> str:
@@ -61,7 +70,7 @@ def _scene(found: classes.QuotientView) -> Scene:
     sizes = [f"×{row.size:,}" if roomy or row.size > 1 else "" for row in found.classes]
     shown = set(range(len(labels)) if len(labels) <= LABELLED_ARCS else leaving)
     return Scene(
-        [f"class {number + 1}" for number in numbers],
+        [f"class {letter(number)}" for number in numbers],
         drawing.graph.edges,
         drawing.positions,
         drawing.layout,

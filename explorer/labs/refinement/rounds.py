@@ -1,17 +1,19 @@
 """The view that plays the rounds."""
 
+from functools import partial
 from itertools import pairwise
-
-import streamlit as st
 
 from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import NODE, ROUND
+from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.controls import download
+from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, tiles
@@ -23,13 +25,13 @@ def result(spec: GraphSpec, k: int) -> classes.Rounds:
 
 def show(spec: GraphSpec, k: int) -> None:
     found = result(spec, k)
-    left, right = st.columns([5, 3])
+    left, right = stage(5, 3)
     with left:
         frames = canvas.class_frames(found.picture, found.frames)
         canvas.canvas("refinement", found.picture, frames, follows=ROUND, edits=GRAPH)
         player(ROUND, canvas.round_labels(found.played), _captions(found, k))
     with right:
-        of_tuples = [Tile(f"Classes of {canvas.tuples_noun(k)}s", found.tuple_counts[-1])] * (k > 1)
+        of_tuples = [Tile(f"Classes of {canvas.tuples_noun(k)}s", found.tuple_counts[-1])] if k > 1 else []
         tiles([Tile("Rounds", found.played[-1]), Tile("Classes of nodes", found.node_counts[-1]), *of_tuples])
         _charts(found, k)
         table(
@@ -39,12 +41,20 @@ def show(spec: GraphSpec, k: int) -> None:
             selected=[place for place, row in enumerate(found.classes) if row.number == _chosen_class(found)],
             on_row=lambda row: canvas.toggle_node(found.classes[row].first),
             height=0.36,
+            total=found.node_counts[-1],
+            whole=partial(classes.node_rows, spec, k),
         )
-    canvas.surroundings_control(found.picture)
+        if not found.picture.whole:
+            download("GraphML", "classes.graphml", partial(classes.graphml, spec, k), quiet=True)
+    canvas.surroundings_control(found.picture, k)
+
+
+def script(_spec: GraphSpec, k: int) -> list[str]:
+    return [*refined(k), 'print("classes by round:", result.tuples.counts.tolist())', "print(result.to_dict())"]
 
 
 def _chosen_class(found: classes.Rounds) -> int | None:
-    node = found.picture.drawing.graph.numbers.get(NODE.value)
+    node = found.picture.drawing.graph.numbers.get(NODE.value) if found.picture.whole else 0
     return None if node is None else int(found.frames[-1][node])
 
 
@@ -58,7 +68,8 @@ def _captions(found: classes.Rounds, k: int) -> list[str]:
     ]
     for (earlier, before), (round_, after) in pairwise(zip(found.played, counts, strict=True)):
         skipped = f" in rounds {earlier + 1:,} to {round_:,}" if round_ > earlier + 1 else ""
-        captions.append(f"{counted(before, 'class')} of {noun}s split{'s' * (before == 1)} into {after:,}{skipped}.")
+        verb = "splits" if before == 1 else "split"
+        captions.append(f"{counted(before, 'class')} of {noun}s {verb} into {after:,}{skipped}.")
     captions[-1] += " Nothing splits after this."
     return captions
 

@@ -1,5 +1,7 @@
 """The view of the tuples' classes: a heat map that is linked to the graph."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -8,11 +10,14 @@ from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
 from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import CELL, NODE, PINS, ROUND
+from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import tuples
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
@@ -54,7 +59,7 @@ def show(spec: GraphSpec, k: int) -> None:
         if not found.picture.whole:
             NODE.set(first)
 
-    left, right = st.columns(2)
+    left, right = stage(1, 1)
     with left:
         title = f"The class of ({', '.join([*pins, 'row', 'column'])})"
         axis = Axis(names=names)
@@ -78,12 +83,24 @@ def show(spec: GraphSpec, k: int) -> None:
     note(f"The stable classes of {canvas.tuples_noun(k)}s, by size", "heading")
     rows = [(Swatch(row.number), row.size, row.label) for row in found.classes]
     lit = [place for place, row in enumerate(found.classes) if cell and row.number == found.matrices[-1][cell]]
-    table("tuple-classes", ["Class", "Size", "For example"], rows, selected=lit, on_row=go_to)
+    table(
+        "tuple-classes",
+        ["Class", "Size", "For example"],
+        rows,
+        selected=lit,
+        on_row=go_to,
+        total=found.counts[-1],
+        whole=partial(tuples.class_rows, spec, k),
+    )
     with st.sidebar:
         for place in range(k - 2):
             _pin(place, pins, names)
     if k == 2:
-        canvas.surroundings_control(found.picture)
+        canvas.surroundings_control(found.picture, k)
+
+
+def script(_spec: GraphSpec, k: int) -> list[str]:
+    return [*refined(k), 'print("classes by round:", result.tuples.counts.tolist())', "print(result.tuple_colours())"]
 
 
 def _pin(place: int, pins: list[str], names: tuple[str, ...]) -> None:
@@ -112,7 +129,7 @@ def _captions(found: tuples.Slice, k: int, cell: tuple[int, int] | None) -> list
         else:
             size = int((matrix == matrix[cell]).sum())
             where = " in this slice" if k > 2 or not found.picture.whole else ""
-            detail = f"Class {matrix[cell] + 1:,} has {counted(size, canvas.tuples_noun(k))}{where}."
+            detail = f"Class {letter(matrix[cell])} has {counted(size, canvas.tuples_noun(k))}{where}."
             detail += " The first of them are drawn." if size > ARCS_DRAWN else ""
         captions.append(f"{counted(count, 'class')} of {canvas.tuples_noun(k)}s. {detail}")
     return captions

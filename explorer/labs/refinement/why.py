@@ -6,12 +6,14 @@ from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.reasons import Count
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas
-from liftlab.explorer.labs.refinement.fields import COUNT, FIRST, SECOND
+from liftlab.explorer.labs.refinement.fields import BUILDING, COUNT, FIRST, SECOND
+from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import reasons
 from liftlab.explorer.state.fields import Field
 from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.controls import text_input
+from liftlab.explorer.views.controls import text_input, toggle
 from liftlab.explorer.views.graph import Frame
+from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
 
@@ -30,8 +32,9 @@ def show(spec: GraphSpec, k: int) -> None:
         for column, label, field in zip(st.columns(2), ("First", "Second"), (FIRST, SECOND), strict=True):
             with column:
                 text_input(label, field, then=COUNT.reset, placeholder=hint)
-        clicks = "a node in either picture" if k == 1 else f"{k} nodes in turn in either picture"
-        note(f"Or click {clicks}. A row of the table marks its nodes.", "quiet")
+        note("Or click a node in either picture. A row of the table marks its nodes.", "quiet")
+        if k > 1:
+            toggle(f"Clicks build a {canvas.tuples_noun(k)}", BUILDING, help=f"Click {k} nodes in turn in one picture.")
     found = result(spec, k)
     reason = found.reason
     row = COUNT.value if 0 <= COUNT.value < len(reason.counts) else 0
@@ -54,11 +57,18 @@ def show(spec: GraphSpec, k: int) -> None:
             else [f"Class with g {_PLACES.get(place, f'at {place + 1}')}" for place in range(k)]
         )
         links = any(count.link for count in reason.counts)
-        header = [*kinds, *["Link"] * links, f"Count for {names[0]}", "Which", f"Count for {names[1]}", "Which"]
+        header = [
+            *kinds,
+            *(["Link"] if links else []),
+            f"Count for {names[0]}",
+            "Which",
+            f"Count for {names[1]}",
+            "Which",
+        ]
         rows = [
             (
                 *map(Swatch, each.classes),
-                *[each.link or "edge"] * links,
+                *([each.link or "edge"] if links else []),
                 len(each.first),
                 ours,
                 len(each.second),
@@ -67,6 +77,16 @@ def show(spec: GraphSpec, k: int) -> None:
             for each, ours, theirs in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
         ]
         table("why", header, rows, selected=[row], on_row=COUNT.set, height=0.36)
+
+
+def script(spec: GraphSpec, k: int) -> list[str]:
+    first, second = (list(side.names) for side in result(spec, k).sides)
+    return [
+        "from liftlab.core import explain_split",
+        *refined(k),
+        f"reason = explain_split(result, {first}, {second})",
+        'print(reason.summary, *reason.counts, sep="\\n")',
+    ]
 
 
 def _choose_split(splits: list[reasons.Split]) -> None:
@@ -92,8 +112,9 @@ def _choose_split(splits: list[reasons.Split]) -> None:
 
 def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
     reason = found.reason
-    first, second = (f"node {side.name}" if k == 1 else side.name for side in found.sides)
-    both = f"{'Nodes' if k == 1 else f'The {canvas.tuples_noun(k)}s'} {found.sides[0].name} and {found.sides[1].name}"
+    of_nodes = all(len(side.names) == 1 for side in found.sides)
+    first, second = (f"node {side.name}" if of_nodes else side.name for side in found.sides)
+    both = f"{'Nodes' if of_nodes else f'The {canvas.tuples_noun(k)}s'} {found.sides[0].name} and {found.sides[1].name}"
     if found.shortened:
         both = f"{k}-WL looks at {counted(k, 'node')} at a time. {both}"
     if reason.round is None:
@@ -101,10 +122,10 @@ def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
     if count is None:
         return f"{both} differ from the start."
     if k == 1:
-        kind = f"{counted(len(count.first), 'neighbour')} in class {count.classes[0] + 1}"
+        kind = f"{counted(len(count.first), 'neighbour')} in class {letter(count.classes[0])}"
         kind += f" ({count.link})" if count.link else ""
     else:
-        classes = " then ".join(str(c + 1) for c in count.classes)
+        classes = " then ".join(map(letter, count.classes))
         kind = f"{counted(len(count.first), 'node')} g whose sift is class {classes}"
     counts = f"Just before, {first} has {kind}, and {second} has {len(count.second) or 'none'}."
     return f"{both} part in round {reason.round:,}. {counts}"
@@ -114,7 +135,7 @@ def _picture(
     key: str, side: reasons.Side, nodes: tuple[int, ...], count: Count | None, seen: tuple[int, ...], field: Field[str]
 ) -> None:
     def ask(name: str) -> None:
-        field.set(reasons.as_typed([*side.names[1:], name]))
+        field.set(reasons.as_typed([*side.names, name][-len(nodes) :] if BUILDING.value else [name]))
         COUNT.reset()
 
     picture = side.picture

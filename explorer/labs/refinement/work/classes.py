@@ -1,21 +1,24 @@
 """The classes of one graph's nodes: by round, by k, and as a quotient."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from io import BytesIO
 
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.partition import History, largest_classes
+from liftlab.core.base.partition import largest_classes
 from liftlab.core.base.wording import rounded
-from liftlab.core.graphs.graph import Graph, numerals
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import listed
-from liftlab.core.symmetry.hierarchy import hierarchy
+from liftlab.core.symmetry.hierarchy import wl_hierarchy
 from liftlab.core.symmetry.quotient import Arc, quotient
 from liftlab.core.symmetry.weisfeiler_leman import largest_k
 from liftlab.explorer.labs.graph_input.work import Drawing, GraphSpec, draw, load
 from liftlab.explorer.labs.refinement.work.shared import SURROUNDINGS, Picture, picture, refined, rounds_to_play
+from liftlab.explorer.views.palette import letter
 
-CLASSES_LISTED = 2_000
+CLASSES_LISTED = 200
+MEMBERS_LISTED = 40
 QUOTIENT_CLASSES = 150
 BAND_COLUMNS = 2_000
 
@@ -37,7 +40,7 @@ class Rounds:
     node_counts: list[int]
     tuple_counts: list[int]
     classes: list[ClassRow]
-    """The largest stable classes."""
+    """The largest stable classes. On a graph that is drawn in part, that of the centre comes first."""
     sizes: list[tuple[int, int]]
     """Each size that a stable class has, and how many have it."""
 
@@ -77,15 +80,46 @@ def rounds(spec: GraphSpec, k: int, centre: str) -> Rounds:
     result, shown = refined(spec, k), picture(spec, centre)
     nodes, played = result.nodes, rounds_to_play(result.rounds, len(shown.nodes))
     sizes, times = np.unique(np.bincount(nodes.colours), return_counts=True)
+    rows = _rows(result.graph, largest_classes(nodes.colours, CLASSES_LISTED))
+    if not shown.whole:
+        own = class_of(spec, k, shown.drawing.graph.names[0])
+        rows = [own, *(row for row in rows if row.number != own.number)]
     return Rounds(
         shown,
         played,
         [nodes.at(round_, shown.nodes) for round_ in played],
         nodes.counts[played].tolist(),
         result.tuples.counts[played].tolist(),
-        _rows(result.graph, largest_classes(nodes.colours, CLASSES_LISTED)),
+        rows,
         list(zip(sizes.tolist(), times.tolist(), strict=True)),
     )
+
+
+def class_of(spec: GraphSpec, k: int, name: str) -> ClassRow:
+    result = refined(spec, k)
+    colours = result.nodes.colours
+    number = int(colours[result.graph.number(name)])
+    nodes = np.flatnonzero(colours == number)
+    return ClassRow(number, len(nodes), name, listed(result.graph, nodes, MEMBERS_LISTED))
+
+
+def node_rows(spec: GraphSpec, k: int) -> list[tuple[str, str]]:
+    """A header, and each node with its stable class."""
+    result = refined(spec, k)
+    letters = [letter(number) for number in range(result.node_classes)]
+    classes = (letters[number] for number in result.nodes.colours.tolist())
+    return [("node", "class"), *zip(result.graph.names, classes, strict=True)]
+
+
+def graphml(spec: GraphSpec, k: int) -> bytes:
+    """The whole graph, with each node's stable class."""
+    import networkx as nx
+
+    graph, file = load(spec), BytesIO()
+    named = replace(graph, nodes=graph.names).to_networkx()
+    nx.set_node_attributes(named, dict(node_rows(spec, k)[1:]), "class")
+    nx.write_graphml_xml(named, file, named_key_ids=True)
+    return file.getvalue()
 
 
 def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
@@ -98,27 +132,23 @@ def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
     place = {c: place for place, c in enumerate(found.members)}
     drawn = [arc for arc in found.arcs if not arc.link.startswith("arc in")]
     edges = [(place[arc.tail], place[arc.head]) for arc in drawn]
-    folded = Graph.of(numerals(c + 1 for c in place), edges, directed=True)
+    folded = Graph.of(map(letter, place), edges, directed=True)
     colours, rows = result.nodes.colours[shown.nodes], _rows(graph, found.members)
     return QuotientView(shown, colours, result.node_classes, rows, found.arcs, drawn, draw(folded))
 
 
 def ladder(spec: GraphSpec, k: int, centre: str) -> Ladder:
     graph, shown = load(spec), picture(spec, centre)
-    found = hierarchy(graph, k)
-    levels = _all_rounds(found.levels)
+    found = wl_hierarchy(graph, k)
+    levels = np.array(found.levels)
     columns = np.lexsort(levels[::-1])[np.linspace(0, graph.n - 1, min(graph.n, BAND_COLUMNS)).round().astype(int)]
     return Ladder(
         shown,
         list(levels[:, shown.nodes]),
-        found.levels.counts.tolist(),
+        found.counts,
         levels[:, columns],
         [graph.names[node] for node in columns],
-        rounded(str(found.group.order)),
+        rounded(str(found.group_order)),
         found.reached,
         found.highest < largest_k(graph.n),
     )
-
-
-def _all_rounds(history: History) -> Ints:
-    return np.array([history.at(round_) for round_ in range(history.rounds + 1)])

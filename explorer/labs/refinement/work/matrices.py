@@ -10,7 +10,7 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import tuple_name
 from liftlab.core.symmetry import fractional
 from liftlab.core.symmetry.refinement import refine_together
-from liftlab.core.symmetry.sherali_adams import MapConstraints, check_transfer
+from liftlab.core.symmetry.sherali_adams import MapConstraints, check_k_aut_lp
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.graph_input.work import GraphSpec, load
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
@@ -77,16 +77,17 @@ def commuting(spec: GraphSpec, k: int) -> Commuting:
 
 def aut_lp(spec: GraphSpec, send: tuple[str, str] | None) -> Solved:
     graph = load(spec)
-    entry = (graph.numbers[send[0]], graph.numbers[send[1]]) if send and set(send) <= graph.numbers.keys() else None
-    solution = fractional.solve_aut_lp(graph, entry)
+    if send and not set(send) <= graph.numbers.keys():
+        send = None
+    solution = fractional.fractional_automorphism(graph, send)
     ordering = Ordering.of(graph, refined(spec, 1).nodes.colours)
-    sent = (ordering.names.index(send[0]), ordering.names.index(send[1])) if send and entry else None
+    sent = (ordering.names.index(send[0]), ordering.names.index(send[1])) if send else None
     return Solved(ordering, ordering, solution, _ordered(solution, ordering, ordering), sent)
 
 
 def iso_lp(first: GraphSpec, second: GraphSpec) -> Solved:
     ours, theirs = load(first), load(second)
-    solution, classes = fractional.solve_iso_lp(ours, theirs), refine_together([ours, theirs], 1).colours
+    solution, classes = fractional.fractional_isomorphism(ours, theirs), refine_together([ours, theirs], 1).colours
     rows, columns = Ordering.of(ours, classes[: ours.n]), Ordering.of(theirs, classes[ours.n :])
     return Solved(rows, columns, solution, _ordered(solution, rows, columns))
 
@@ -97,7 +98,7 @@ def _ordered(solution: fractional.FractionalMap, rows: Ordering, columns: Orderi
 
 def eq4(spec: GraphSpec, k: int) -> Checked:
     result, shown = refined(spec, k), picture(spec)
-    found = check_transfer(result)
+    found = check_k_aut_lp(result)
     names = found.obstacle and (
         tuple_name(result.graph, found.obstacle[0]),
         tuple_name(result.graph, found.obstacle[1]),

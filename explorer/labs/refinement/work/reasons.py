@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.base.tables.rows import words
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.formats.rows import words
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import listed, tuple_name
 from liftlab.core.symmetry.reasons import Reason, splits, telling_pair, why_apart
@@ -24,6 +24,7 @@ SURROUNDINGS = 24
 class Side:
     name: str
     names: tuple[str, ...]
+    """One, if both sides are single nodes, and else k."""
     picture: Picture
     colours: Ints
     """The classes of the drawn nodes, before the round that parts the two."""
@@ -81,10 +82,12 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
         for count in reason.counts[:COUNTS_LISTED]
     ]
     before = result.rounds if reason.round is None else max(reason.round - 1, 0)
+    of_nodes = all(len(set(nodes)) == 1 for nodes in (reason.first, reason.second))
 
     def side(nodes: tuple[int, ...], witnesses: list[tuple[int, ...]]) -> Side:
         shown = picture(spec, graph.names[nodes[0]], around=SURROUNDINGS)
         colours = result.nodes.at(before, shown.nodes)
+        nodes = nodes[:1] if of_nodes else nodes
         names = tuple(graph.names[node] for node in nodes)
         return Side(tuple_name(graph, nodes), names, shown, colours, [listed(graph, found, 8) for found in witnesses])
 

@@ -6,9 +6,19 @@ from functools import lru_cache
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.api import refine
 from liftlab.core.symmetry.refinement import Refinement
-from liftlab.explorer.labs.graph_input.work import DRAWN_NODES, Drawing, GraphSpec, draw, drawing, load, outline
+from liftlab.explorer.labs.graph_input.work import (
+    DRAWN_NODES,
+    Drawing,
+    GraphSpec,
+    draw,
+    drawable,
+    drawing,
+    load,
+    outline,
+)
 
 SURROUNDINGS = 60
 FRAMES = 100
@@ -40,13 +50,22 @@ def picture(spec: GraphSpec, centre: str = "", most: int = DRAWN_NODES, around: 
     graph = load(spec)
     if outline(spec).drawable and graph.n <= most:
         return Picture(drawing(spec), np.arange(graph.n), True)
-    nodes = graph.surroundings(graph.numbers.get(centre, 0), around)
+    return _near(graph, graph.numbers.get(centre, 0), around)
+
+
+def picture_of(graph: Graph) -> Picture:
+    """The same for a graph that the user cannot edit."""
+    return Picture(draw(graph), np.arange(graph.n), True) if drawable(graph) else _near(graph, 0, SURROUNDINGS)
+
+
+def _near(graph: Graph, centre: int, most: int) -> Picture:
+    nodes = graph.surroundings(centre, most)
     return Picture(draw(graph.subgraph(nodes)), nodes, False)
 
 
 def rounds_to_play(rounds: int, entries: int, least: int = 12) -> list[int]:
     """All rounds if their frames, of so many entries each, are light enough to send. Else the first and a spread."""
-    most = max(least, min(FRAMES, FRAME_ENTRIES // entries))
+    most = max(least, min(FRAMES, FRAME_ENTRIES // max(entries, 1)))
     if rounds < most:
         return list(range(rounds + 1))
     return sorted({*range(most // 2), *np.linspace(rounds, most // 2, most // 2).round().astype(int).tolist()})

@@ -1,14 +1,16 @@
 """The classes of the k-tuples, one slice at a time."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.partition import largest_classes
+from liftlab.core.base.partition import largest_classes, representatives
 from liftlab.core.graphs.wording import tuple_name
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
+from liftlab.explorer.views.palette import letter
 
 SLICE_NODES = 220
 CLASSES_LISTED = 500
@@ -59,3 +61,13 @@ def tuple_slice(spec: GraphSpec, k: int, pins: tuple[str, ...], centre: str) -> 
         result.tuples.counts[played].tolist(),
         classes,
     )
+
+
+def class_rows(spec: GraphSpec, k: int) -> Iterator[tuple[object, ...]]:
+    """A header, and every stable class with its size and its first tuple."""
+    result = refined(spec, k)
+    colours, names = result.tuple_colours().ravel(), result.graph.names
+    examples = np.column_stack(np.unravel_index(representatives(colours), (result.graph.n,) * k))
+    yield ("class", "size", *(f"node {place + 1}" for place in range(k)))
+    for number, size in enumerate(np.bincount(colours).tolist()):
+        yield (letter(number), size, *(names[node] for node in examples[number]))

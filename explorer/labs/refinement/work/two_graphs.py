@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.symmetry.hierarchy import Separation, separation
+from liftlab.core.graphs.graph import Graph
+from liftlab.core.symmetry.hierarchy import Separation, wl_separation
 from liftlab.core.symmetry.refinement import first_imbalance, node_history, nodes_first, refine_together
 from liftlab.explorer.labs.graph_input.work import GraphSpec, load
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, rounds_to_play
@@ -34,7 +35,10 @@ class SideBySide:
 
 
 def side_by_side(first: GraphSpec, second: GraphSpec, k: int) -> SideBySide:
-    graphs, pictures = (load(first), load(second)), (picture(first), picture(second))
+    return refined_together((load(first), load(second)), (picture(first), picture(second)), k)
+
+
+def refined_together(graphs: tuple[Graph, Graph], pictures: tuple[Picture, Picture], k: int) -> SideBySide:
     tuples, cut = refine_together(graphs, k), graphs[0].n ** k
     sizes = [graph.n for graph in graphs]
     nodes, round_ = node_history(tuples, sizes, k), first_imbalance(tuples, cut)
@@ -55,4 +59,4 @@ def side_by_side(first: GraphSpec, second: GraphSpec, k: int) -> SideBySide:
 
 
 def verdict(first: GraphSpec, second: GraphSpec, k: int) -> Separation:
-    return separation(load(first), load(second), k)
+    return wl_separation(load(first), load(second), k)

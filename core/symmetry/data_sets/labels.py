@@ -1,0 +1,69 @@
+"""A label for each graph of a data set, from a sequence or a file."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath
+from typing import Any
+
+from liftlab.core.base.tables.numbers import is_number
+from liftlab.core.base.tables.values import read_values
+from liftlab.core.base.wording import counted, shown
+from liftlab.core.errors import InputError
+from liftlab.core.files import Source, read_source
+from liftlab.core.graphs.colours import as_array, colour_text
+
+
+def labels_of(given: Any, count: int, files: Sequence[tuple[str, int]] = ()) -> list[Any]:
+    """`files` has the name of each file and its number of graphs, if there are several."""
+    if isinstance(given, str | os.PathLike | Source):
+        return _of_file(read_source(given), count, files)
+    if isinstance(given, Mapping) or not hasattr(given, "__len__"):
+        raise InputError(f"give the labels as a list or a file, not a {type(given).__name__}")
+    if len(given) != count:
+        raise InputError(_mismatch(count, len(given)))
+    values = as_array(given).tolist() if hasattr(given, "shape") else given
+    return [value if isinstance(value, int | str) else colour_text(value) for value in values]
+
+
+def _mismatch(graphs: int, labels: int) -> str:
+    return f"the data set has {counted(graphs, 'graph')} and {counted(labels, 'label')}"
+
+
+def _of_file(source: Source, count: int, files: Sequence[tuple[str, int]]) -> list[str]:
+    """A label on each line, or a table of graphs and labels."""
+    lines = [(number, label) for number, line in enumerate(source.text.split("\n"), 1) if (label := line.strip())]
+    rows = [cells for _, line in lines[:1000] if len(cells := re.split(r"[,;\s]+", line.replace('"', ""))) > 1]
+    if rows:
+        names = _graph_names(count, files)
+        if len({cells[0] for cells in rows} & names.keys()) > len(rows) / 2:
+            return _of_table(source, names, count)
+    if len(lines) == count + 1 and not is_number(title := lines[0][1]) and all(title != each for _, each in lines[1:]):
+        del lines[0]
+    if len(lines) != count:
+        raise source.error(_mismatch(count, len(lines)), lines[min(count, len(lines) - 1)][0] if lines else None)
+    return [label for _, label in lines]
+
+
+def _graph_names(count: int, files: Sequence[tuple[str, int]]) -> dict[str, int]:
+    """A graph is known by its number, and if each has a file of its own, by that file's name."""
+    if len(files) == count:
+        paths = [PurePath(name) for name, _ in files]
+        names = {name: place for place, path in enumerate(paths) for name in (path.stem, path.name, str(path))}
+        if any(path.stem.isdecimal() for path in paths):
+            return names
+    else:
+        names = {}
+    return names | {str(place + 1): place for place in range(count)}
+
+
+def _of_table(source: Source, names: Mapping[str, int], count: int) -> list[str]:
+    labels: dict[int, str] = {}
+    for name, label, line in read_values(source, names.__contains__, count, ("Graph", "Label")):
+        if name not in names:
+            raise source.error(f"there is no graph {shown(name)}: they are numbered from 1 to {count}", line)
+        if not label or labels.setdefault(names[name], label) != label:
+            raise source.error(f"the graph {shown(name)} needs exactly one label", line)
+    if len(labels) < count:
+        raise source.error(f"graph number {min(set(range(count)) - labels.keys()) + 1} has no label")
+    return [labels[place] for place in range(count)]
