@@ -60,3 +60,14 @@ from .progress import listening as listening
 from .symmetry.api import compare as compare
 from .symmetry.api import orbits as orbits
 from .symmetry.api import refine as refine
+from .symmetry.data_sets.api import classify as classify
+from .symmetry.data_sets.api import wl_features as wl_features
+from .symmetry.data_sets.api import wl_hash as wl_hash
+from .symmetry.data_sets.examples import named_data_set as named_data_set
+from .symmetry.fractional import fractional_automorphism as fractional_automorphism
+from .symmetry.fractional import fractional_isomorphism as fractional_isomorphism
+from .symmetry.hierarchy import wl_hierarchy as wl_hierarchy
+from .symmetry.hierarchy import wl_separation as wl_separation
+from .symmetry.networks import random_network as random_network
+from .symmetry.reasons import explain_split as explain_split
+from .symmetry.sherali_adams import check_k_aut_lp as check_k_aut_lp
