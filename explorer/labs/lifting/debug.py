@@ -9,6 +9,7 @@ import streamlit as st
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
 from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
+from liftlab.explorer.labs.graph_input.question import upload_asking
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
@@ -16,7 +17,7 @@ from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.compute import compute, refusals
-from liftlab.explorer.views.controls import download, segments, toggle, upload
+from liftlab.explorer.views.controls import download, segments, toggle
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, tiles
 
@@ -82,7 +83,7 @@ def _start(shape: Outline, proposal: Proposal) -> None:
     if menu.open:
         with menu, refusals():
             meaning = "Lines of: name,class. The names are the LP's variables, or the model's."
-            upload("Partition file", "partition-upload", take, help=meaning)
+            upload_asking("Partition file", "partition-upload", take, help=meaning)
             text = compute(debugging.partition_csv, proposal)
             download("These classes (CSV)", "classes.csv", lambda: text, quiet=True)
 

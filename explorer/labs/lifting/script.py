@@ -3,9 +3,7 @@
 import ast
 
 from liftlab import core
-from liftlab.core.files import Source
 from liftlab.core.lifting.relaxations.table import Level
-from liftlab.explorer.labs.graph_input.picker import EDITABLE_CHARACTERS
 from liftlab.explorer.labs.graph_input.script import graph_lines
 from liftlab.explorer.labs.lifting import fields, hierarchy, locality, matrix, solve, why
 from liftlab.explorer.labs.lifting.work import debugging
@@ -25,17 +23,9 @@ def script() -> str:
     return f"from liftlab.core import {', '.join(sorted(used & set(dir(core))))}\n\n{body}\n"
 
 
-def _file(source: Source) -> str:
-    """Whatever can be typed or edited is in no file, so it is quoted. A longer upload is read by its name."""
-    typed_over = {field.default.name for pair in fields.FILES.values() for field in pair}
-    if len(source.text) <= EDITABLE_CHARACTERS or source.name in typed_over:
-        return repr(source)
-    return repr(source.name)
-
-
 def _model(spec: ModelSpec) -> list[str]:
     if spec.graph is None:
-        arguments = [_file(source) for source in (spec.file, spec.evidence) if source]
+        arguments = [repr(source) for source in (spec.file, spec.evidence) if source]
         if spec.query:
             arguments.append(f"query={spec.query!r}")
         return ["model = read_model(", *(f"    {argument}," for argument in arguments), ")"]
@@ -115,7 +105,7 @@ def of_locality(spec: ModelSpec, shape: Outline) -> list[str]:
 
 def of_debug(_spec: ModelSpec, shape: Outline) -> list[str]:
     proposal = fields.proposal(shape)
-    start = proposal.start if isinstance(proposal.start, int) else _file(proposal.start)
+    start = repr(proposal.start)
     lines = [_ground(shape), f"verdict = check_partition(ground, {start})"]
     if steps := compute(debugging.fitting_steps, proposal):
         lines += ["steps = [", *(f"    {step!r}," for step in steps), "]"]
