@@ -16,10 +16,6 @@ def tuple_name(graph: Graph, nodes: Sequence[int] | Ints) -> str:
     return graph.names[nodes[0]] if len(nodes) == 1 else f"({listed(graph, nodes)})"
 
 
-def summary(graph: Graph) -> str:
-    return graph.summary
-
-
 def with_reading(graph: Graph, taken_for: str, weights: str = "") -> Graph:
     """The graph with its `reading`: what the input was taken for, and what that says of direction and weights."""
     facts = [taken_for, "directed" if graph.directed else "undirected"]

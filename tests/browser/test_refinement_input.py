@@ -39,7 +39,7 @@ def test_a_file_with_several_graphs_lets_the_user_pick_and_compare(visitor):
     visitor.open("refinement").click("Upload a graph").upload("Graph file", "three.g6", file)
     assert visitor.tile("Classes of nodes") == "3"
     assert visitor.fill("Which of the 3 graphs", 2).tile("Classes of nodes") == "1"
-    assert visitor.click("Two graphs").tile("Isomorphic") == "yes"
+    assert visitor.click("Compare").tile("Isomorphic") == "yes"
 
 
 def test_edits_on_the_canvas_are_refined_at_once_and_undone(visitor):
@@ -67,11 +67,14 @@ def test_edits_on_the_canvas_are_refined_at_once_and_undone(visitor):
 def test_names_stay_text_in_every_view(visitor):
     names = ["<img src=x>", "**a**", "$b$", "=c, d"]
     text = "\n".join(f'"{u}" "{v}"' for u, v in pairwise(names))
-    visitor.open("refinement", OWN | {"graph.file": {"name": "typed graph", "text": text}, "refinement.k": 3})
+    visitor.open(
+        "refinement",
+        OWN | {"graph.file": {"name": "typed graph", "text": text}, "refinement.k": 3} | {"refinement.building": True},
+    )
     visitor.click("Why?").click_node("why-first", names[3]).click_node("why-first", names[0])
     assert f", {names[3]}, {names[0]})" in visitor.text()
     assert f"({names[0]}, " in visitor.click("Tuples").text()
-    visitor.click("Fractional").click("AUT-LP").click_cell("aut-lp", 0, 1)
+    visitor.click("Symmetry").click("Fractional").click("AUT-LP").click_cell("aut-lp", 0, 1)
     assert any(f"most of node {name} to node" in visitor.text() for name in names)
     assert not visitor.page.locator("img[src=x], .katex").count()
 
@@ -95,7 +98,7 @@ def test_a_directed_graph_is_drawn_with_its_direction_and_outlives_a_deleted_nod
     asked = {"refinement.view": "quotient", "refinement.first": "b", "refinement.second": "a"}
     visitor.open("refinement", OWN | asked | {"graph.file": file, "graph.directed": True})
     assert len(visitor.inspect("quotient")["edges"]) == 1
-    visitor.click("Delete").click_node("quotient-graph", "b").click("Why?")
+    visitor.click("Delete").click_node("quotient-graph", "b").click("Refine").click("Why?")
     assert 'no node named "b"' in visitor.errors()[0]
     assert visitor.inspect("why-first")["names"] == ["a", "c"]
 
@@ -140,6 +143,6 @@ def test_a_drawing_outlives_typing(visitor):
 
 def test_an_edit_of_the_suggested_graph_stays_with_its_graph(visitor):
     edits = [{"action": "delete node", "nodes": ["0"]}]
-    visitor.open("refinement", {"graph.name": "hexagon", "refinement.other.edits": edits}).click("Two graphs")
+    visitor.open("refinement", {"graph.name": "hexagon", "refinement.other.edits": edits}).click("Compare")
     assert "Discard the edits" in visitor.text()
     assert "Discard the edits" not in visitor.select("Graph", "Shrikhande").text()

@@ -20,6 +20,7 @@ PATH = contents(read("a b\nb c"))
     "text",
     [
         "a,b\nb,c",
+        "child,parent\nb,a\nc,b",
         '"V1","V2"\n"a","b"\n"b","c"',
         '"","Employee","Manager"\n"1","a","b"\n"2","b","c"',
         '"Employee" "Manager"\n"1" "a" "b"\n"2" "b" "c"',
@@ -32,6 +33,11 @@ PATH = contents(read("a b\nb c"))
 )
 def test_what_the_structure_settles_is_not_asked(text):
     assert contents(read(text)) == PATH
+
+
+def test_words_above_numbers_are_a_header():
+    assert read("My graph\nu v\n1 2\n2 3").names == ("1", "2", "3")
+    assert read("a b\n1 2").m == 2
 
 
 def test_names_that_come_again_far_below_are_data():

@@ -11,7 +11,7 @@ _GROUPED_WITH_SPACES = re.compile(r"[+-]?[1-9]\d{0,2}(\s\d{3})+([.,]\d+)?")
 def number(text: str, decimal_comma: bool = False) -> float:
     """The finite number that a person means by `text`. Raises `ValueError` with the reason why there is none."""
     plain = text.replace("−", "-")
-    if _GROUPED_WITH_SPACES.fullmatch(plain):
+    if (" " in plain or not plain.isascii()) and _GROUPED_WITH_SPACES.fullmatch(plain):
         plain, decimal_comma = "".join(plain.split()), True
     if "," in plain:
         if _GROUPED_WITH_POINTS.fullmatch(plain):

@@ -121,7 +121,7 @@ class Table:
             else:
                 cause = f"there is no column {shown(title)}: the table has {counted(self.width, 'column')}, from 1"
                 raise self.source.error(cause)
-        if len(set(places)) < len(places):
+        if places[1:2] == places[:1]:
             raise self.source.error("a column is chosen twice")
         return places
 

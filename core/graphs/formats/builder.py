@@ -46,7 +46,9 @@ class Builder:
     def _weight(self, text: str, line: int | None) -> float:
         if ("." in text) != ("," in text):
             mark = "." if "." in text else ","
-            self._marks.setdefault((mark, bool(_THOUSANDS_OR_DECIMALS.fullmatch(text))), (text, line))
+            doubtful = text[-4:-3] == mark and bool(_THOUSANDS_OR_DECIMALS.fullmatch(text))
+            if (mark, doubtful) not in self._marks:
+                self._marks[mark, doubtful] = text, line
         try:
             return number(text, self.decimal_comma)
         except ValueError as reason:

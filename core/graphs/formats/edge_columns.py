@@ -12,15 +12,20 @@ from liftlab.core.files import Source
 
 ROLES = ("From", "To", "Weight")
 
-_TAIL = re.compile(r"(source|src|from)(node|vertex)?(id|name)?|(v|x|var|column|node|vertex)1")
-_HEAD = re.compile(r"(target|tgt|dst|dest|destination|to)(node|vertex)?(id|name)?|(v|x|var|column|node|vertex)2")
+_ENDS = [
+    (re.compile(rf"({tail})(node|vertex)?(id|name)?"), re.compile(rf"({head})(node|vertex)?(id|name)?"))
+    for tail, head in [
+        ("source|src|from|origin", "target|tgt|dst|dest|destination|to"),
+        ("start|tail|sender|parent|von", "end|head|receiver|child|nach"),
+        ("(v|x|var|column|node|vertex)1", "(v|x|var|column|node|vertex)2"),
+    ]
+]
 _WEIGHT = re.compile(r"(edge)?(weight|wt|w|value|theta|θ|cost|length|distance|strength|count|capacity|gewicht|poids)s?")
 _SERIAL = re.compile(r"(edge)?(id|key|index)|unnamed\d+|")
 """These are the titles that programs write."""
 _TITLE_OR_NAME = re.compile(
-    r"(origin|start|end|tail|head|sender|receiver|parent|child|von|nach|quelle|ziel|node|vertex|id|name|person|friend"
-    r"|user|actor|ego|alter|member|follower|followee|author|gene|protein|city|knoten|character|item|first|second|left"
-    r"|right|neighbou?r|source|target|from|to)(id|name)?[12ab]?"
+    r"(node|vertex|id|name|person|friend|user|actor|ego|alter|member|follower|followee|author|gene|protein|city|knoten"
+    r"|character|item|first|second|left|right|neighbou?r|source|target|from|to|quelle|ziel)(id|name)?[12ab]?"
 )
 """A list with spaces seldom has a header, and is asked about only if it starts with two such words."""
 _NETWORKX_WEIGHT = re.compile(r"""["']weight["']:\s*(?:np\.\w+\()?([^,})]+)""")
@@ -102,12 +107,10 @@ def _header(table: Table) -> Row | None:
     if first is None or not (below := table.under(first)).body:
         return None
     ends = _likely_columns(below)[:2]
-    if not below.titles[0] and len(below.titles) > 2 and not _comes_again(below, ends):
-        return first  # the corner above the rows' numbers
     by_numbers = table.has_header_by_numbers(first)
     if by_numbers is False or _comes_again(below, ends):
         return first if by_numbers and not first.cells[0] else None
-    if by_numbers:
+    if by_numbers and (table.separator or len(below.titles) > 2 or len(below.column(1)) > 1):
         return first
     if table.separator is None and not all(map(_TITLE_OR_NAME.fullmatch, _plain(first.cells[:2]))):
         return None
@@ -136,9 +139,12 @@ def _first_full_row(table: Table) -> Row | None:
     below = table.under(wide[0])
     if below.titles != wide[0].cells or not wide[0].cells[0] or _comes_again(below, [0, 1]):
         return wide[0]
-    full = next((row for row in wide if len(row.cells) == table.usual_width), wide[0])
-    is_sparse = table.separator is not None and len(wide[0].cells) > table.usual_width  # the last columns are empty
-    return wide[0] if is_sparse else full
+    if table.separator is not None and len(wide[0].cells) > table.usual_width:  # the last columns are empty
+        return wide[0]
+    full = [row for row in wide if len(row.cells) == table.usual_width]
+    if len(full) > 3 and table.has_header_by_numbers(full[0]) is None and table.has_header_by_numbers(full[1]):
+        return full[1]
+    return next(iter(full), wide[0])
 
 
 def _comes_again(table: Table, ends: list[int]) -> bool:
@@ -199,8 +205,11 @@ def _plain(titles: list[str]) -> list[str]:
 
 def _titled_ends(cells: list[str]) -> list[int]:
     titles = _plain(cells)
-    tails, heads = ([at for at, title in enumerate(titles) if word.fullmatch(title)] for word in (_TAIL, _HEAD))
-    return [tails[0], heads[0]] if tails and heads else []
+    for pair in _ENDS:
+        tails, heads = ([at for at, title in enumerate(titles) if word.fullmatch(title)] for word in pair)
+        if tails and heads:
+            return [tails[0], heads[0]]
+    return []
 
 
 def _width(table: Table) -> int:

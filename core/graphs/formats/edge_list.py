@@ -84,8 +84,9 @@ def _read_named(columns: Columns, directed: bool) -> Graph:
     builder = Builder(source, decimal_comma=table.separator == ";")
     node, blanks = builder.node, [""] * max(table.width, 3)
     padding = _padding([row.cells for row in table.body], columns.tail, columns.head) if table.header else ""
+    plain, way = bool(table.header and table.separator), columns.way
     for line, written in table.rows():
-        cells = written if len(written) == 2 and written[1] != "#" else without_remarks(written, table)
+        cells = written if plain or (len(written) == 2 and written[1] != "#") else without_remarks(written, table)
         if columns.width and len(cells) > columns.width:
             cause = f"this line has {len(cells)} columns, where there is room for {columns.width}."
             advice = "Put names with spaces or commas in double quotes, or say which columns to use (--columns)"
@@ -97,15 +98,15 @@ def _read_named(columns: Columns, directed: bool) -> Graph:
         if "\n" in tail or "\n" in head:
             raise source.error("a quotation mark opens a name and none closes it on this line", line)
         if tail and head:
-            arc = columns.way is not None and cells[columns.way].lower() == "directed"
+            arc = way is not None and cells[way].lower() == "directed"
             builder.edge(node(tail), node(head), weight, arc, line)
         elif tail and not weight:
             node(tail)
         else:
             raise source.error(f"an edge needs two nodes, and this has only {shown(tail or head or weight)}", line)
     graph = builder.graph(directed)
-    _refuse_names_taken_for_comments(source, graph, table.header.line if table.header and table.separator else 0)
-    if not source.format and not (table.header and table.separator):
+    _refuse_names_taken_for_comments(source, graph, table.header.line if table.header and plain else 0)
+    if not source.format and not plain:
         _refuse_other_notations(source, graph)
     return in_numerical_order(graph)
 

@@ -52,4 +52,6 @@ def _checked(text: bytes, layout: str, field: str) -> bytes:
         line = shown(body.split(b"\n")[place].decode().strip())
         cause = f"{line} is no entry of a {field} matrix, whose lines have {len(cells)} numbers, with decimal points"
         raise InputError(cause, line=head.count(b"\n") + place + 1)
+    if field != "integer" and b"D" not in body and b"d" not in body:
+        return text
     return re.sub(rb"(?i)integer", b"real", head, count=1) + body.replace(b"D", b"e").replace(b"d", b"e")

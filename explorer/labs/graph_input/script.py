@@ -7,8 +7,6 @@ from liftlab.explorer.labs.graph_input import work
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.views.compute import compute
 
-QUOTED_CHARACTERS = 5_000
-
 
 def graph_lines(spec: GraphSpec, variable: str = "graph") -> tuple[list[str], list[str]]:
     """The imports, and the statements that leave the graph in `variable`. They hold the text of any file."""
