@@ -84,10 +84,12 @@ def browsing():
 class Visitor:
     """One browser context. Every action waits until the page has answered. `page` is Playwright's."""
 
-    def __init__(self, browser, address, size=(1366, 768), theme="light", scale=1):
+    def __init__(self, browser, address, size=(1366, 768), theme="light", scale=1, touch=False):
         viewport = {"width": size[0], "height": size[1]}
         self.address = address
-        self.context = browser.new_context(viewport=viewport, color_scheme=theme, device_scale_factor=scale)
+        self.context = browser.new_context(
+            viewport=viewport, color_scheme=theme, device_scale_factor=scale, has_touch=touch
+        )
         self.context.set_default_timeout(60_000)
         self.context.add_init_script(WATCH_SOCKET)
         self.page = self.context.new_page()

@@ -1,3 +1,4 @@
+from pathlib import Path
 from string import Template
 
 import pytest
@@ -60,6 +61,13 @@ def test_mathematics_takes_facts_and_all_else_stays_text():
     parts = [{"html": "&lt;b&gt;So "}, {"tex": "n = 1{,}200", "display": False}, {"html": " costs $5"}]
     assert lesson.typeset(text, scene) == parts
     assert replace(lesson, format=1).typeset(text, scene) == [{"html": r"&lt;b&gt;So \(n = 1,200\) costs $5"}]
+
+
+def test_the_manuals_lesson_passes_every_check():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text("utf-8")
+    source = Source("mckay.toml", manual.split("```toml")[1].split("```")[0])
+    check_file(source)
+    assert load(source).fact("node_classes", load(source).scene(1, True)) == 3
 
 
 def test_settings_add_up_and_reset():
