@@ -10,7 +10,7 @@ from statistics import geometric_mean
 from tests.benchmarks.harness import measure
 from tests.benchmarks.report import duration, figure, header, row
 
-FAMILIES = ("refinement", "lifting", "integration", "interfaces")
+FAMILIES = ("refinement", "lifting", "integration", "data_sets", "interfaces")
 HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio", "target", "answers")
 
 
