@@ -16,7 +16,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import LimitError
 from liftlab.core.integration.formula.expressions import Expr, bottom_up, names, nodes
-from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
+from liftlab.core.integration.formula.linear import CONSTANT, RELATIONS, Form, interpret
 from liftlab.core.integration.formula.model import Factor, Range
 from liftlab.core.integration.formula.rationals import ZERO, logarithm, to_float
 
@@ -76,7 +76,7 @@ class Numeric:
             for factor in factors:
                 result *= self.evaluate(factor.lowered, points)
         if not np.isfinite(result).all():
-            raise LimitError("The weight is too large for floating point, so only the exact method can integrate it.")
+            raise LimitError("The weight is too large for floating point, so ReCoIn cannot integrate it.")
         return result
 
     def log_scale(self, factors: Iterable[Factor]) -> float:
@@ -103,6 +103,8 @@ class Numeric:
                 return sum(known) if len(known) == len(args) else None
             case "^":
                 return int(sum(known) * node.value)
+            case "exp":
+                return 0
             case "ite":
                 return max(min(known), min(max(known), 0)) if known else None
         if expansion := self._expansion(node):
@@ -120,6 +122,10 @@ class Numeric:
                     form = self.form(node)
                     total = reduce(operator.add, [value * points[n] for n, value in form.items() if n != CONSTANT])
                     return total > -form[CONSTANT]
+                case "compare":
+                    return RELATIONS[node.value](0 * args[0], args[0])
+                case "exp":
+                    return np.exp(np.ldexp(args[0], self.exponent(node.args[0])))
                 case "truth":
                     return np.bool_(node.value)
                 case "number":
@@ -156,7 +162,8 @@ class Numeric:
         if self._far and total not in self._expansions:
             scope, atoms = sorted(names(total)), [node for node in nodes(total) if node.op == "atom"]
             small = math.comb(len(scope) + total.degree, total.degree) <= MOST_MONOMIALS and len(atoms) <= MOST_ATOMS
-            wanted = small and self._far.intersection(scope)
+            is_plain = not any(node.op in ("compare", "exp") for node in nodes(total))
+            wanted = small and is_plain and self._far.intersection(scope)
             self._expansions[total] = self._expanded(total, scope, atoms) if wanted else None
         return self._expansions.get(total)
 
