@@ -1,0 +1,89 @@
+"""Sums over independent replicas of some plans, in memory that does not grow with their number."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from liftlab.core.base.arrays import Floats
+from liftlab.core.integration.marginals import LEVELS
+from liftlab.core.integration.sampling.annealing import Plan, Population
+from liftlab.core.integration.sampling.intervals import GROUPS
+from liftlab.core.limits import SAMPLING_WORK
+from liftlab.core.progress import report
+
+BINS = len(LEVELS) - 1
+FEWEST_PARTICLES, MOST_PARTICLES = 256, 2048
+MOST_LOOKS = 6
+CALL_WORK = 15_000
+"""What Python adds to each stage of a replica."""
+
+
+class Tally:
+    """The plans cover disjoint parts of one support, and have the same probes."""
+
+    def __init__(self, plans: Sequence[Plan], random: np.random.Generator, with_marginals: bool = False) -> None:
+        self.plans, self._random, target = plans, random, plans[0].target
+        # A replica's error grows with its stages, and more particles keep it small enough to be nearly normal.
+        affordable = SAMPLING_WORK.value / (4 * GROUPS * sum(plan.work for plan in plans))
+        wanted = min(16 * max(len(plan.stages) for plan in plans), affordable, MOST_PARTICLES)
+        self.particles = FEWEST_PARTICLES * max(1, int(wanted / FEWEST_PARTICLES))
+        self.rounds, self.is_signed = 0, False
+        self._log_unit = -math.inf
+        self.masses = np.zeros(GROUPS)
+        self.probes, self.squares = np.zeros((2, GROUPS, len(target.probes)))
+        self.histograms = np.zeros((GROUPS, target.dimension if with_marginals else 0, BINS))
+
+    @property
+    def log_unit(self) -> float:
+        """A group's sums, times e to this, estimate integrals."""
+        return self._log_unit - math.log(self.rounds)
+
+    @property
+    def drawn(self) -> int:
+        return self.rounds * GROUPS * self.particles
+
+    @property
+    def round_work(self) -> float:
+        def of(plan: Plan) -> float:
+            looks = self._looks(plan) - 1
+            per_particle = plan.work + looks * plan.stages[-1].work(plan.target)
+            return self.particles * per_particle + CALL_WORK * (len(plan.stages) + 2 * looks + 4)
+
+        return GROUPS * sum(map(of, self.plans))
+
+    def _looks(self, plan: Plan) -> int:
+        """How often to measure a replica. Moving its last particles on is far cheaper than making new ones."""
+        return min(1 + len(plan.stages) // 3, MOST_LOOKS) if plan.target.probes or self.histograms.size else 1
+
+    def add_round(self) -> None:
+        """One more replica of each plan for each group."""
+        for group in range(GROUPS):
+            if not self.rounds:
+                report("Sampling", fraction=group / GROUPS)
+            for plan in self.plans:
+                population, looks = plan.replica(self.particles, self._random), self._looks(plan)
+                for look in range(looks if population.ln_z > -math.inf else 0):
+                    if look:
+                        population.sweep(plan.stages[-1])
+                    self._add(group, population, 1 / looks)
+        self.rounds += 1
+
+    def _add(self, group: int, population: Population, share: float) -> None:
+        if population.ln_z > self._log_unit:
+            for sums in (self.masses, self.probes, self.squares, self.histograms):
+                sums *= math.exp(self._log_unit - population.ln_z)
+            self._log_unit = population.ln_z
+        signs, values = population.target.signs(population.rows), population.target.measure(population.rows)
+        self.is_signed |= bool(signs.min() < 0)
+        weights = signs * (share * math.exp(population.ln_z - self._log_unit) / self.particles)
+        self.masses[group] += weights.sum()
+        self.probes[group] += values @ weights
+        self.squares[group] += values**2 @ np.abs(weights)
+        if self.histograms.size:
+            self.histograms[group] += _histograms(population.points, weights)
+
+
+def _histograms(points: Floats, weights: Floats) -> Floats:
+    cells = np.minimum((points * BINS).astype(int), BINS - 1) + BINS * np.arange(len(points))[:, None]
+    return np.bincount(cells.ravel(), np.tile(weights, len(points)), BINS * len(points)).reshape(-1, BINS)
