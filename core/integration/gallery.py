@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from liftlab.core.errors import InputError
+
 
 class Example(NamedTuple):
     title: str
@@ -133,4 +135,78 @@ weight rent * food
 query fun > 1/4
 """,
     ),
+    "clocks": Example(
+        "Five clocks: a thin band",
+        """\
+# Five clocks show the minute of the day.
+real a, b, c, d, e in [0, 1440]
+
+# No two of them differ by 10 minutes.
+abs(a - b) < 10; abs(a - c) < 10
+abs(a - d) < 10; abs(a - e) < 10
+abs(b - c) < 10; abs(b - d) < 10
+abs(b - e) < 10; abs(c - d) < 10
+abs(c - e) < 10; abs(d - e) < 10
+
+query a < 360
+""",
+    ),
+    "friends": Example(
+        "Five friends: two modes",
+        """\
+# Who comes to the party?
+bool a, b, c, d, e
+
+# Any two would rather do the same.
+weight 4 if a <-> b; weight 4 if a <-> c
+weight 4 if a <-> d; weight 4 if a <-> e
+weight 4 if b <-> c; weight 4 if b <-> d
+weight 4 if b <-> e; weight 4 if c <-> d
+weight 4 if c <-> e; weight 4 if d <-> e
+
+# And a is a little keen.
+weight 1.5 if a
+
+query e
+""",
+    ),
+    "sensors": Example(
+        "Two sensors: bell curves",
+        """\
+# A level, and whether sensor 2 is broken.
+real level in [0, 10]
+bool broken
+
+# They read 4.2 and 6.0, each with noise.
+weight exp(-(level - 4.2)^2 / 0.5)
+weight 0.01 if broken else exp(-(level - 6)^2 / 0.5)
+
+query broken
+mean level
+""",
+    ),
 }
+
+
+def wmi_example(name: str) -> str:
+    """The text of one of the Integration lab's problems.
+
+    Parameters
+    ----------
+    name : str
+        "squads" is the poster's example. A wrong name is answered with the list of them.
+
+    Returns
+    -------
+    str
+        Formula text, for `wmi`.
+
+    Examples
+    --------
+    >>> from liftlab.core import wmi, wmi_example
+    >>> wmi(wmi_example("squads")).probability_fractions
+    ('974481/1673800',)
+    """
+    if name not in EXAMPLES:
+        raise InputError(f"there is no example {name}: choose among {', '.join(EXAMPLES)}")
+    return EXAMPLES[name].text

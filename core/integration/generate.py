@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from liftlab.core.errors import InputError
-from liftlab.core.limits import SUBSET_NUMBERS
+from liftlab.core.limits import FORMULA_SIZE, SUBSET_NUMBERS
 
 Shape = Literal["cycle", "ladder", "small world", "path", "star", "snowflake"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
@@ -27,7 +27,32 @@ def shape_edges(shape: Shape, size: int, chance: random.Random) -> list[tuple[in
 
 
 def random_problem(shape: Shape, size: int, seed: int = 0) -> str:
-    """Reals in [0, 1], with a clause on each edge and some weights. All the clauses hold around one hidden point."""
+    """Make a problem on reals in [0, 1], with a clause on each edge of a graph and some weights.
+
+    All the clauses hold around one hidden point, so Z is positive.
+
+    Parameters
+    ----------
+    shape : str
+        The primal graph, such as "path", "cycle" or "ladder". A wrong name is answered with the list of them.
+    size : int
+        The number of variables, from 3 up.
+    seed : int
+
+    Returns
+    -------
+    str
+        Formula text, for `wmi`.
+
+    Examples
+    --------
+    >>> from liftlab.core import random_problem, wmi_hardness
+    >>> wmi_hardness(random_problem("cycle", 6)).treewidth
+    (2, 2)
+    """
+    if shape not in SHAPES or size < 3:
+        raise InputError(f"a random problem needs at least 3 variables, and one of the shapes {', '.join(SHAPES)}")
+    FORMULA_SIZE.check(10 * size, "A random problem")
     chance = random.Random(seed)
     hidden = [chance.random() for _ in range(size)]
     lines = [f"real {', '.join(f'x{index}' for index in range(size))} in [0, 1]"]
@@ -61,8 +86,34 @@ def parse_numbers(text: str) -> tuple[int, ...]:
     return tuple(map(int, words))
 
 
-def subset_sum(numbers: Sequence[int], target: int, reduction: Reduction) -> tuple[str, int]:
-    """A problem, and the factor that turns its Z into the number of subsets that add up to the target."""
+def subset_sum(numbers: Sequence[int], target: int, reduction: Reduction = "chain") -> tuple[str, int]:
+    """Turn subset sum into an integral, by one of the poster's two proofs of hardness.
+
+    Parameters
+    ----------
+    numbers : list of int
+        At least two positive whole numbers.
+    target : int
+    reduction : {"chain", "tree"}
+        A primal graph that is one long path, or one of treewidth two and small diameter.
+
+    Returns
+    -------
+    text : str
+        Formula text, for `wmi`.
+    factor : int
+        Z times this is the number of subsets that add up to the target.
+
+    Examples
+    --------
+    >>> from liftlab.core import subset_sum, wmi
+    >>> text, factor = subset_sum([3, 5, 8], 8)
+    >>> round(wmi(text).z * factor)
+    2
+    """
+    numbers = parse_numbers(" ".join(map(str, numbers)))
+    if reduction not in get_args(Reduction):
+        raise InputError("the reduction must be chain or tree")
     count = len(numbers)
     if reduction == "chain":
         slack, total, factor = f"1/{2 * count}", f"x{count}", count**count

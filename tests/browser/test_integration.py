@@ -99,7 +99,7 @@ def test_marginals_exact_and_estimated(visitor):
     assert rows(visitor, "formula") == ["4 x³"]
     x = series(visitor, "marginal-0")["x"]
     assert x["y"] == pytest.approx([4 * at**3 for at in x["x"]])
-    visitor.select("Method", "Rejection sampling")
+    visitor.select("Method", "Sampling, with intervals")
     assert "Estimated marginal of x" in visitor.view("marginal-0").text_content()
     assert visitor.view("marginal-0").locator(".errorbar").count() > 10
     assert visitor.click("Problem").tile("Z").startswith("≈ 0.2")

@@ -1,7 +1,7 @@
 """Families of problems that defeat ReCoIn and rejection sampling, each with its answers in closed form."""
 
 import math
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from scipy.special import betainc, ndtr
@@ -102,3 +102,10 @@ def rare(n, total=3):
     """The lower tail of the Irwin-Hall distribution."""
     share = sum((-1) ** k * math.comb(n, k) * (total - k) ** n for k in range(total)) / math.factorial(n)
     return Known(_problem(n, 0, 1, [], f"{' + '.join(_names(n))} <= {total}"), 0.0, share)
+
+
+def bands(n, width):
+    """A chain of thin bands, whose first link is held far from the ends."""
+    names = _names(n)
+    lines = ["0.3 < x0 < 0.7", *(f"abs({a} - {b}) < {width}" for a, b in pairwise(names))]
+    return Known(_problem(n, 0, 1, lines, "x0 < 0.4"), math.log(0.4) + (n - 1) * math.log(2 * width), 0.25)

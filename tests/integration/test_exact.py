@@ -1,6 +1,5 @@
 import json
 import re
-from dataclasses import replace
 from fractions import Fraction
 from math import factorial
 from pathlib import Path
@@ -13,14 +12,12 @@ from hypothesis import strategies as st
 from liftlab.core import InputError, LimitError, wmi
 from liftlab.core.files import Source
 from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.exact.curves import exact_marginal
 from liftlab.core.integration.exact.elimination import Eliminator
 from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.exact.story import story
 from liftlab.core.integration.exact.tree import TreeSolver
 from liftlab.core.integration.gallery import EXAMPLES
-from liftlab.core.integration.generate import count_subsets, parse_numbers, random_problem, subset_sum
-from liftlab.core.integration.sampling.rejection import sample
+from liftlab.core.integration.generate import count_subsets, parse_numbers, subset_sum
 from tests.integration.reference import cases, model_of
 
 FILES = Path(__file__).with_name("files")
@@ -86,19 +83,6 @@ def test_exact_answers_agree_with_plain_monte_carlo(shape, data):
     assert float(exact.z if exact else 0) == pytest.approx(z, abs=5 * z_error)
     if exact and exact.z:
         assert float(exact.z * exact.probability(model.queries[0])) == pytest.approx(part, abs=5 * part_error)
-
-
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_sampling_is_within_its_error_bars(name):
-    model = model_of(EXAMPLES[name].text)
-    exact, sampled = Exact(model), sample(model, 1_000_000 if name == "squads" else 200_000)
-    assert np.exp(sampled.ln_z) / float(exact.z) == pytest.approx(1, abs=4 * sampled.z_error)
-    for query, probability, error in zip(model.queries, sampled.probabilities, sampled.errors, strict=True):
-        assert probability == pytest.approx(float(exact.probability(query)), abs=4 * error)
-    first = next(iter(model.box))
-    truth = exact_marginal(*exact.marginal(first), False)
-    assert sampled.marginals[first].below == pytest.approx(truth.below, abs=4 * sampled.z_error + 0.01)
-    assert np.trapezoid(truth.density, truth.x) == pytest.approx(1, abs=1e-3)
 
 
 @pytest.mark.parametrize("reduction", ["chain", "tree"])
@@ -168,31 +152,9 @@ def test_a_negative_weight_has_an_integral_but_is_no_density():
     found = solve(text)
     assert (found.z_fraction, found.probability_fractions, found.density) == ("3/2", ("4/3",), False)
     assert "Pr" not in found.asked("q")
-    with pytest.raises(InputError, match="negative"):
-        solve(text, method="sampling")
     assert solve("real x in [0, 3]\nx > 1\nweight x - 1").density
-
-
-def test_auto_labels_its_estimate_and_says_why(monkeypatch):
-    text = random_problem("small world", 8)
-    exact = solve(text)
-    monkeypatch.setenv("LIFTLAB_LIMIT_EXACT_WORK", "100")
-    estimate = solve(text)
-    assert (exact.exact, estimate.exact, estimate.method, estimate.z_fraction) == (True, False, "recoin", None)
-    assert "too costly" in estimate.reason
-    assert estimate.z == pytest.approx(exact.z, rel=0.05)
-
-
-def test_auto_samples_a_wide_atom_or_says_why_not(monkeypatch):
-    monkeypatch.setenv("LIFTLAB_LIMIT_EXACT_WORK", "10")
-    found = solve(EXAMPLES["budget"].text)
-    assert found.method == "sampling"
-    assert "joins 3" in found.reason
-    with pytest.raises(LimitError, match=r"too costly.*joins 3.*Sampling cannot answer"):
-        solve("real x, y, z in [0, 1]\nabs(x + y - z) < 1e-9")
 
 
 def test_z_beyond_the_floats():
     found = solve("real x in [0, 1]\nweight 10^400")
     assert (found.z, found.z_text, found.ln_z) == (None, "1.00000e+400", pytest.approx(400 * np.log(10)))
-    assert replace(found, z_fraction=None).z_text == "1.00000e+400"

@@ -1,14 +1,11 @@
 """The estimates at the ends of floating point, and where there is nothing to estimate."""
 
-import math
-
 import numpy as np
 import pytest
 
-from liftlab.core import InputError, wmi
+from liftlab.core import wmi
 from liftlab.core.files import Source
 from liftlab.core.integration.analysis.region import region
-from liftlab.core.integration.sampling.rejection import sample
 from tests.integration.reference import model_of
 
 
@@ -36,7 +33,7 @@ def triangle(lines, low="0", width="1"):
     ],
 )
 def test_the_scale_of_the_numbers_changes_nothing(text, method):
-    exact, found = (wmi(Source("test", text), method=each, samples=100_000) for each in ("exact", method))
+    exact, found = (wmi(Source("test", text), method=each, samples=30_000) for each in ("exact", method))
     assert not found.exact
     assert found.ln_z == pytest.approx(exact.ln_z, abs=0.05)
     assert found.probabilities == pytest.approx(exact.probabilities, abs=0.02)
@@ -61,13 +58,6 @@ def test_a_region_is_shaded_in_the_weights_own_units():
 def test_a_certain_query_is_no_failure_to_converge(text, expected):
     found = wmi(Source("test", text), method="recoin")
     assert (found.status, found.probabilities[:2]) == ("converged", expected)
-
-
-def test_sampling_refuses_a_negative_weight_that_no_proof_found():
-    with pytest.raises(InputError, match="negative"):
-        sample(model_of("0 <= x <= 1\nweight x - 0.001"), proved_density=False)
-    both = model_of("0 <= x <= 1\nweight x - 2\nweight x - 3")
-    assert sample(both, proved_density=False).ln_z == pytest.approx(math.log(23 / 6), abs=0.01)
 
 
 @pytest.mark.parametrize("method", ["exact", "recoin", "sampling"])

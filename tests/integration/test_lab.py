@@ -28,6 +28,7 @@ def run_script():
 def test_every_view_has_a_script_that_runs(view, example, capsys):
     with scene(view=view, example=example):
         run_script()
+        assert script().count("import") == script().count("from liftlab.core import") == 1
     assert capsys.readouterr().out
 
 
@@ -53,27 +54,30 @@ query a + b + c < 1
 def test_a_script_relaxes_the_model_that_its_view_does(view):
     with scene(view=view, text=QUERIED):
         shown = Shown.of()
-        assert run_script()["run"].fit.ln_z == estimates.relaxation(shown.source, shown.options()).ln_z
+        assert run_script()["run"].integral.ln_z == pytest.approx(
+            estimates.relaxation(shown.source, shown.options()).ln_z
+        )
 
 
 def test_the_script_of_the_comparison_gives_every_row():
     with scene(view="compare", text=QUERIED):
         names, page = run_script(), contest(Shown.of())
-    assert names["exact"].probability == page.truth.probability
+    assert names["contest"].truth.probability == page.truth.probability
     for label, row in page.estimates.items():
-        found = names["estimates"][label]
+        found = names["contest"].estimates[label]
         assert (found.ln_z, found.probability, found.error) == (row.ln_z, row.probability, row.error)
 
 
-def test_a_script_shows_the_conflict_that_the_page_does():
+def test_a_script_shows_the_conflict_that_the_page_does(capsys):
     with scene(text="0 <= x <= 1\nx > 2\nquery x < 1"):
-        assert len(run_script()["result"].conflict) == 2
+        run_script()
+    assert "0 <= x <= 1; x > 2" in capsys.readouterr().out
 
 
 def test_text_in_a_script_stays_text():
     text = 'real "a\\"b" in [0, 2] # """ \\\n'
     with scene(text=text):
-        assert run_script()["problem"].text == text
+        assert run_script()["problem"] == text
 
 
 def test_every_fact_is_computed():

@@ -1,91 +1,131 @@
 """The estimates beside the exact answer."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from liftlab.core.base.arrays import Floats
-from liftlab.core.errors import LimitError
-from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.exact.curves import exact_marginal
-from liftlab.core.integration.exact.solver import Exact
+from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.formula.model import Model
-from liftlab.core.integration.formula.rationals import logarithm, to_float
 from liftlab.core.integration.marginals import Marginal, mean_error
-from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.methods import exact
+from liftlab.core.integration.methods.request import Request, subjects
+from liftlab.core.integration.quantity import Quantity, exponential, ln
+from liftlab.core.integration.recoin.options import Options, RuleName
 from liftlab.core.integration.recoin.run import Recoin
-from liftlab.core.integration.sampling.rejection import sample
 
 Levels = Mapping[str, Floats]
 """Some variables' exact probabilities below each of the levels."""
 
+EXACT, NONE, POSTER, CORRECTED, SAMPLING = "exact", "no compensation", "poster's rule", "corrected rule", "sampling"
+
 
 @dataclass(frozen=True)
-class Truth:
-    """As much of the exact answer as the budget bought."""
+class Entry:
+    """What one method found. The exact one has only as much as its budget bought."""
 
-    ln_z: float | None
-    probability: float | None
-    """Of the first query."""
-    marginals: dict[str, Marginal]
+    z: Quantity | None
+    query: Quantity | None
+    """The first."""
+    marginals: Mapping[str, Marginal]
+    error: float | None = None
+    """The `mean_error` of the marginals, if any exact ones are known."""
+    errors_by_iteration: tuple[float, ...] = ()
+    """Before the corrected rule recovers the edges."""
+    status: str = ""
+
+    @property
+    def ln_z(self) -> float | None:
+        return ln(self.z.number) if self.z else None
+
+    @property
+    def probability(self) -> float | None:
+        return self.query.value if self.query else None
 
     @property
     def levels(self) -> Levels:
         return {name: marginal.below for name, marginal in self.marginals.items()}
 
 
-@dataclass(frozen=True)
-class Estimate:
-    ln_z: float
-    probability: float | None
-    marginals: dict[str, Marginal]
-    error: float | None
-    """The `mean_error` of the marginals, if any exact ones are known."""
-    errors_by_iteration: tuple[float, ...] = ()
-    """Before the default rule recovers the edges."""
-    status: str = ""
-    z_error: float | None = None
-    probability_error: float | None = None
+@dataclass(frozen=True, repr=False)
+class Contest:
+    """The exact answer, and the estimates by their labels."""
+
+    truth: Entry
+    estimates: Mapping[str, Entry]
+    refusal: str = ""
+    """Why sampling is missing, if it is."""
+
+    def verdict(self, label: str) -> str:
+        """How one of ReCoIn's entries compares with the exact values or, where they are missing, the sampled ones."""
+        entry, sampled = self.estimates[label], self.estimates.get(SAMPLING, self.truth)
+        pairs = {"Z": (entry.z, self.truth.z or sampled.z), "Pr": (entry.query, self.truth.query or sampled.query)}
+        if label == SAMPLING or not pairs["Z"][1]:
+            return "" if label == SAMPLING else "unchecked"
+        misses = {name: own.miss(truth) for name, (own, truth) in pairs.items() if own and truth}
+        return "; ".join(f"{name} is {miss}" for name, miss in misses.items() if miss) or "agrees"
+
+    def table(self) -> dict[str, list[object]]:
+        """Columns that `pandas.DataFrame` takes, with a row for each method."""
+        entries = {EXACT: self.truth, **self.estimates}
+        return {
+            "method": [*entries],
+            "ln_z": [entry.ln_z for entry in entries.values()],
+            "probability": [entry.probability for entry in entries.values()],
+            "error": [entry.error for entry in entries.values()],
+            "verdict": ["", *map(self.verdict, self.estimates)],
+        }
+
+    def __repr__(self) -> str:
+        values = [
+            f"{label} {each.z.text(0)}" for label, each in {EXACT: self.truth, **self.estimates}.items() if each.z
+        ]
+        return f"<Contest: Z by method: {', '.join(values)}>"
 
 
-def truth(model: Model, names: Iterable[str], work: float = math.inf) -> Truth:
+def first_query_only(model: Model) -> Model:
+    return replace(model, queries=model.queries[:1], means=())
+
+
+def contestants(options: Options) -> dict[str, Options]:
+    corrected = replace(options, rule="recoin")
+    plain = replace(corrected, literals=0, damping=0, thresholds={}, iterations=0)
+    return {NONE: plain, POSTER: replace(options, rule="recoin-poster"), CORRECTED: corrected}
+
+
+def truth(model: Model, names: Iterable[str], work: float = float("inf")) -> Entry:
     """For a density with a positive Z."""
-    found = Truth(None, None, {})
-    try:
-        exact = Exact(model, Budget(work))
-        if exact.z > 0:
-            found = replace(found, ln_z=logarithm(exact.z))
-            for name in names:
-                found.marginals[name] = exact_marginal(*exact.marginal(name), name in model.booleans)
-            for query in model.queries[:1]:
-                found = replace(found, probability=to_float(exact.probability(query)))
-    except LimitError:
-        if work == math.inf:
-            raise
-    return found
+    found = exact.attempt(first_query_only(model), Request(marginals=tuple(names)), work)
+    z, query, *_ = (*found.quantities, None, None)
+    return Entry(z, query, found.marginals)
 
 
 def _error(run: Recoin, beliefs: Mapping[str, Floats], levels: Levels) -> float:
     return mean_error({name: run.tables.below(name, beliefs[name]) for name in levels}, levels)
 
 
-def of_recoin(run: Recoin, levels: Levels) -> Estimate:
-    fit = run.fit
-    return Estimate(
-        fit.ln_z,
-        next((run.probability(query)[0] for query in run.model.queries), None),
-        {name: run.tables.marginal(name, belief) for name, belief in fit.beliefs.items()},
+def z_of(rule: RuleName, ln_z: float) -> Quantity:
+    return Quantity("z", "", rule, exponential(ln_z))
+
+
+def of_recoin(run: Recoin, levels: Levels) -> Entry:
+    fit, rule, model = run.fit, run.options.rule, run.model
+    query = (
+        Quantity(*subjects(model)[1], rule, Decimal(run.probability(model.queries[0])[0])) if model.queries else None
+    )
+    return Entry(
+        z_of(rule, fit.ln_z),
+        query,
+        {name: run.marginal(name) for name in fit.beliefs},
         _error(run, fit.beliefs, levels) if levels else None,
         tuple(_error(run, iteration.beliefs, levels) for iteration in fit.iterations if levels),
         fit.status,
     )
 
 
-def of_sampling(model: Model, count: int, seed: int, levels: Levels, proved_density: bool = True) -> Estimate:
-    found = sample(model, count, seed, proved_density)
-    error = mean_error({name: found.marginals[name].below for name in levels}, levels) if levels else None
-    probability, spread = next(zip(found.probabilities, found.errors, strict=True), (None, None))
-    return Estimate(found.ln_z, probability, found.marginals, error, z_error=found.z_error, probability_error=spread)
+def of_sampling(sampled: Integral, levels: Levels) -> Entry:
+    error = mean_error({name: sampled.marginals[name].below for name in levels}, levels) if levels else None
+    return Entry(sampled.quantities[0], sampled.quantities[1] if sampled.queries else None, sampled.marginals, error)
 
 
 def against_k(
@@ -94,3 +134,17 @@ def against_k(
     """The estimate of ln Z and the error of the marginals for each K, with the rule's own thresholds."""
     runs = (Recoin(model, replace(options, literals=size, thresholds={}), proved_density) for size in sizes)
     return [(run.fit.ln_z, _error(run, run.fit.beliefs, levels) if levels else None) for run in runs]
+
+
+def checked(z: Quantity, check: Integral | None) -> str:
+    """ReCoIn's Z in a sentence, with the exact or sampled one beside it."""
+    if not check:
+        return f"Z {z.text()} by ReCoIn, and nothing checks it."
+    other = check.quantities[0]
+    beside = f"exactly, {other.digits}" if other.basis == "exact" else f"by sampling, {other.range_text}"
+    return f"Z {z.text()} ({beside})" + (f", which is {miss}." if (miss := z.miss(other)) else ".")
+
+
+def cut_error(model: Model, options: Options, ln_z: float, proved_density: bool = True) -> float:
+    """How far ReCoIn's ln Z is from the true one."""
+    return abs(Recoin(replace(model, queries=()), options, proved_density).fit.ln_z - ln_z)

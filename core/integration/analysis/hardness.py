@@ -20,7 +20,7 @@ SEARCH_STEPS = 30_000
 """How long to look for an order of elimination that beats the greedy one."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Hardness:
     treewidth: tuple[int, int]
     """A lower and an upper bound, which are equal unless the graph is both large and tangled."""
@@ -37,6 +37,10 @@ class Hardness:
     @property
     def region(self) -> Zone:
         return "loopy" if self.loop else "long tree" if self.diameter > self.short else "tractable"
+
+    def __repr__(self) -> str:
+        width = " to ".join(map(str, dict.fromkeys(self.treewidth)))
+        return f"<Hardness: {self.region}; treewidth {width}, diameter {self.diameter}>"
 
 
 def hardness(neighbours: Neighbours) -> Hardness:

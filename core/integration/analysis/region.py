@@ -13,7 +13,7 @@ from liftlab.core.integration.formula.trial_points import accepted
 PIXELS = 160
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Region:
     x: Floats
     y: Floats
@@ -21,6 +21,9 @@ class Region:
     """A row for each y. NaN where a clause fails."""
     others: dict[str, float]
     """Where the slice is taken, if the edge's factors have further variables. A Boolean is true above 0."""
+
+    def __repr__(self) -> str:
+        return f"<Region: {len(self.x)} × {len(self.y)} points, {np.isfinite(self.weights).mean():.0%} of them allowed>"
 
 
 def behind(model: Model, names: tuple[str, ...]) -> list[Factor]:

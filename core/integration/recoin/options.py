@@ -34,5 +34,7 @@ class Options:
         LITERALS.check(max([self.literals, *map(len, self.thresholds.values())]), "ReCoIn")
         if not 0 <= self.damping < 1:
             raise InputError("the damping must be at least 0 and less than 1")
+        if self.rule not in get_args(RuleName):
+            raise InputError(f"the rule must be one of {', '.join(get_args(RuleName))}")
         if self.strategy not in STRATEGIES:
             raise InputError(f"the strategy must be one of {', '.join(STRATEGIES)}")

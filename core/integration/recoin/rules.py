@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -81,8 +82,8 @@ class EdgeRule(CompensationRule):
         """For each removed edge, the weights on the variable and then the message from its copy."""
         factors = []
         for (copied, host), weights in zip(self.cuts, self.weights, strict=True):
-            own, copy = weights[:, self.bins[copied]]
-            message = send(copy * self.tables.meshes[copied].weights, self.tables.kernel(copied, host))
+            own, twin = weights[:, self.bins[copied]]
+            message = send(twin * self.tables.meshes[copied].weights, self.tables.kernel(copied, host))
             factors += [(copied, own), (host, message)]
         return factors
 
@@ -90,14 +91,26 @@ class EdgeRule(CompensationRule):
         pairs = zip(self.cuts, self.weights, strict=True)
         return [math.log(weights[0] * weights[1] @ self.lengths[cut.copied] + TINY) for cut, weights in pairs]
 
+    def on(self, parents: Parents, removed: Sequence[int]) -> "EdgeRule":
+        """The same weights with only these edges removed, on a forest that holds the others."""
+        rule = copy(self)
+        rule.parents, rule.cuts = parents, [self.cuts[index] for index in removed]
+        rule.weights = [self.weights[index] for index in removed]
+        return rule
+
+    def solved(self) -> tuple[float, Mapping[str, Floats]]:
+        """The estimate of ln Z, and the beliefs, under the present weights."""
+        ln_z, beliefs = sweep(self.tables, self.parents, self._factors())
+        return float(ln_z) - sum(self._log_remainders()), beliefs
+
     def recovered(self, marginals: bool) -> Iterator[tuple[float, Mapping[str, Floats]]]:
         """The estimate of ln Z, and the beliefs, with each edge in turn put back: X and its copy share a bin."""
         factors, remainders = self._factors(), self._log_remainders()
         for index, (copied, host) in enumerate(self.cuts):
             lengths = self.lengths[copied]
             inside = (self.bins[copied] == np.arange(len(lengths))[:, None]).astype(float)
-            copy = inside * self.tables.meshes[copied].weights / lengths[:, None]
-            joined = [(copied, inside), (host, send(copy, self.tables.kernel(copied, host)))]
+            twin = inside * self.tables.meshes[copied].weights / lengths[:, None]
+            joined = [(copied, inside), (host, send(twin, self.tables.kernel(copied, host)))]
             extra = [*factors[: 2 * index], *factors[2 * index + 2 :], *joined]
             logs, beliefs = sweep(self.tables, self.parents, extra, down=marginals)
             total = float(np.logaddexp.reduce(logs))

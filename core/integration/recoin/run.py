@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from typing import Literal
@@ -17,8 +17,10 @@ from liftlab.core.integration.formula.linear import negation
 from liftlab.core.integration.formula.model import Factor, Model, Query
 from liftlab.core.integration.formula.numeric import Numeric
 from liftlab.core.integration.formula.primal_graph import Parents, breadth_first, centred_forest
+from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.recoin.mesh import Mesh, distinct, first_meshes
 from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.recoin.recovery import Cost, recover
 from liftlab.core.integration.recoin.relax import (
     Cut,
     choose_edges,
@@ -29,7 +31,7 @@ from liftlab.core.integration.recoin.relax import (
     random_thresholds,
 )
 from liftlab.core.integration.recoin.rules import EdgeRule, Iteration, PosterRule
-from liftlab.core.integration.recoin.sweeps import TINY, normalised, pilot, sweep
+from liftlab.core.integration.recoin.sweeps import pilot, sweep
 from liftlab.core.integration.recoin.tables import Tables
 from liftlab.core.progress import report
 
@@ -49,8 +51,7 @@ class Fit:
     status: Convergence
     ln_z: float
     beliefs: Mapping[str, Floats]
-    costs: Sequence[tuple[float, float]]
-    """What putting each removed edge back changes: ln Z, and at most any marginal, in total variation."""
+    costs: Sequence[Cost]
 
 
 class Recoin:
@@ -114,15 +115,10 @@ class Recoin:
         last = iterations[-1]
         if isinstance(rule, PosterRule) or not options.iterations or not math.isfinite(last.ln_z):
             return Fit(rule, thresholds, iterations, status, last.ln_z, last.beliefs, [])
+        return Fit(rule, thresholds, iterations, status, *recover(rule, last, marginals))
 
-        beliefs, costs = dict(last.beliefs), list[tuple[float, float]]()
-        for ln_z, recovered in rule.recovered(marginals):
-            report("Recovering edges", fraction=len(costs) / len(cuts))
-            shifts = [np.abs(new - last.beliefs[name]).sum() / 2 for name, new in recovered.items()]
-            costs.append((ln_z - last.ln_z, float(max(shifts, default=0))))
-            for name, new in recovered.items():
-                beliefs[name] = normalised(beliefs[name] / (last.beliefs[name] + TINY) * new)
-        return Fit(rule, thresholds, iterations, status, last.ln_z + sum(c for c, _ in costs), beliefs, costs)
+    def marginal(self, name: str) -> Marginal:
+        return replace(self.tables.marginal(name, self.fit.beliefs[name]), basis=self.options.rule)
 
     def probability(self, query: Query) -> tuple[float, Convergence]:
         """With the worst status among the runs behind it."""

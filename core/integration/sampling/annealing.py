@@ -13,6 +13,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.integration.sampling import kernels
+from liftlab.core.integration.sampling.kernels import DRAWS, Noise, Sweep
 from liftlab.core.integration.sampling.target import Target
 
 HARD = 1e200
@@ -22,23 +23,18 @@ HARD = 1e200
 def resampled(weights: Floats, count: int, random: np.random.Generator) -> Ints:
     """Systematic resampling: each index comes as often as its weight says, rounded up or down."""
     running = weights.cumsum()
-    return running[:-1].searchsorted((np.arange(count) + random.random()) * (running[-1] / count))
+    return np.asarray(running[:-1].searchsorted((np.arange(count) + random.random()) * (running[-1] / count)))
 
 
 @dataclass(frozen=True)
 class Stage:
-    penalty: float
-    exponent: float
-    moves: Ints
-    """The kind and the block of each move in a sweep."""
-    scales: Floats
-    anchors: Floats
-    """Some of the pilot's particles. A shift goes along the difference of two."""
-    sweeps: int = 1
+    sweep: Sweep
+    repeats: int
 
     def work(self, target: Target) -> float:
         """For one particle."""
-        return self.sweeps * float(target.work(self.moves[:, 1], self.exponent > 0).sum()) + target.survey_work
+        moves = target.work(self.sweep.moves[:, 1], self.sweep.exponent > 0)
+        return self.repeats * float(moves.sum()) + target.survey_work
 
 
 class Population:
@@ -46,7 +42,7 @@ class Population:
 
     def __init__(self, target: Target, count: int, random: np.random.Generator) -> None:
         self.target, self.random = target, random
-        self.rows, self._saved = target.uniform(count, random), np.empty((target.dimension, count))
+        self.rows, self._saved = target.uniform(count, random), np.empty((target.dimension + DRAWS + 2, count))
         self.penalty, self.exponent, self.ln_z = 0.0, 0.0, target.log_scale
 
     @property
@@ -72,12 +68,12 @@ class Population:
         self.ln_z += top + math.log(weights.sum() / len(weights))
         self.points[:] = self.points[:, resampled(weights, len(weights), self.random)]
 
-    def sweep(self, stage: Stage) -> Floats:
+    def move(self, sweep: Sweep) -> Floats:
         """Returns how often each move was accepted."""
-        target, density = self.target, (stage.penalty, stage.exponent)
-        return kernels.move.compiled(
-            target.code, target.blocks, stage.moves, stage.scales, stage.anchors, *density, self.rows, self._saved, self.random
-        )
+        rates, count = np.empty(len(sweep.moves)), self.rows.shape[1]
+        noise = Noise(self.random.random(count + DRAWS * len(sweep.moves)), self.random.random((DRAWS, count)))
+        kernels.move.compiled(self.target.code, self.target.blocks, sweep, self.rows, self._saved, noise, rates)
+        return rates
 
 
 @dataclass(frozen=True)
@@ -93,9 +89,9 @@ class Plan:
     def replica(self, count: int, random: np.random.Generator) -> Population:
         population = Population(self.target, count, random)
         for stage in self.stages:
-            population.advance(stage.penalty, stage.exponent)
+            population.advance(stage.sweep.penalty, stage.sweep.exponent)
             if population.ln_z == -math.inf:
                 break
-            for _ in range(stage.sweeps):
-                population.sweep(stage)
+            for _ in range(stage.repeats):
+                population.move(stage.sweep)
         return population

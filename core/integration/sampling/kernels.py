@@ -1,4 +1,4 @@
-"""The sampler's inner loops: a formula on many particles at once, and Metropolis moves that look only at what they touch.
+"""Inner loops: a formula on many particles at once, and Metropolis moves that read only what they touch.
 
 `rows` has a column for each particle. Its first rows are the variables, in unit coordinates, with 0 and 1 for a
 Boolean. Its last two hold the violation and the logarithm of the weight, and the rows between are scratch.
@@ -14,7 +14,10 @@ from liftlab.core.base.compiled import kernel
 
 VIOLATION, TOTAL = -2, -1
 ADD, MULTIPLY, ABS, BOTH, SAME, GATE, LARGER, EXP, LOG, PENALISE, ACCUMULATE = range(11)
-STEP, FLIP, SHIFT, MIRROR, SWAP = range(5)
+STEP, SHIFT, MIRROR, SWAP = range(4)
+"""Move one real; move along the difference of two anchors; reflect in the middle of the box; exchange two variables."""
+DRAWS = 4
+"""The most random numbers that a move needs for one particle."""
 LOG_OF_ZERO = -1e30
 """Finite, so that it can be subtracted from itself."""
 
@@ -37,6 +40,39 @@ class Blocks(NamedTuple):
     segments: Ints
     spans: Ints
     """Where a block's variables start, its Booleans start and they end; and so for its segments and their weights."""
+
+
+class Sweep(NamedTuple):
+    """Moves that keep the density exp(-penalty · violation) · |weight|^exponent."""
+
+    penalty: float
+    exponent: float
+    moves: Ints
+    """The kind and the block of each."""
+    scales: Floats
+    """The length of a step or a shift, or the chance of a reflection."""
+    anchors: Floats
+    """Some of the pilot's particles, a column each."""
+
+
+class Noise(NamedTuple):
+    """Uniform numbers, of which a sweep needs few.
+
+    Draw d of particle p at move m is pool[DRAWS · m + d + p] + phases[d, p], modulo 1. So each particle's numbers are
+    independent, which keeps the estimate unbiased, and those of two particles are uncorrelated.
+    """
+
+    pool: Floats
+    phases: Floats
+
+
+def _growth(rise: float) -> float:
+    """e^rise for the test of acceptance, good to 1e-6 where that matters. Unlike math.exp, it runs on vectors."""
+    x = min(max(rise, 0.0), 64.0) / 256
+    power = 1 + x * (1 + x * (1 / 2 + x * (1 / 6 + x / 24)))
+    for _ in range(8):
+        power *= power
+    return power
 
 
 def _execute(code: Code, segments: Ints, rows: Floats) -> None:
@@ -88,33 +124,30 @@ def _execute(code: Code, segments: Ints, rows: Floats) -> None:
 
 
 def _propose(
-    kind: int, scale: float, variables: Ints, reals: int, anchors: Floats, rows: Floats, random: np.random.Generator
+    kind: int, scale: float, variables: Ints, reals: int, anchors: Floats, rows: Floats, draws: Floats
 ) -> None:
     """Each proposal is as likely as its reverse. Only a shift can leave the box."""
     particles, first = range(rows.shape[1]), rows[variables[0]]
+    u, v, w = draws[1], draws[2], draws[3]
     if kind == STEP:
         for p in particles:
-            moved = abs(first[p] + scale * (2 * random.random() - 1))
+            moved = abs(first[p] + scale * (2 * u[p] - 1))
             first[p] = min(moved, 2 - moved)
-    elif kind == FLIP:
-        for p in particles:
-            first[p] = 1 - first[p] if random.random() < scale else first[p]
-    elif kind == SHIFT:
-        for p in particles:
-            one, other = int(random.random() * len(anchors)), int(random.random() * len(anchors))
-            length = scale * random.random()
-            for at in range(reals):
-                rows[variables[at], p] += length * (anchors[one, variables[at]] - anchors[other, variables[at]])
     elif kind == MIRROR:
-        for p in particles:
-            if random.random() < scale:
-                for variable in variables:
-                    rows[variable, p] = 1 - rows[variable, p]
+        for variable in variables:
+            row = rows[variable]
+            for p in particles:
+                row[p] = 1 - row[p] if u[p] < scale else row[p]
+    elif kind == SHIFT:
+        for variable in variables[:reals]:
+            row, places = rows[variable], anchors[variable]
+            for p in particles:
+                row[p] += scale * u[p] * (places[np.uint32(v[p] * len(places))] - places[np.uint32(w[p] * len(places))])
     else:
         for p in particles:
-            one = int(random.random() * len(variables))
+            one = int(u[p] * len(variables))
             low, high = (0, reals) if one < reals else (reals, len(variables))
-            a, b = variables[one], variables[low + int(random.random() * (high - low))]
+            a, b = variables[one], variables[low + int(v[p] * (high - low))]
             rows[a, p], rows[b, p] = rows[b, p], rows[a, p]
 
 
@@ -124,50 +157,46 @@ def execute(code: Code, segments: Ints, rows: Floats) -> None:
     _execute(code, segments, rows)
 
 
-@kernel(_execute, _propose)
-def move(
-    code: Code,
-    blocks: Blocks,
-    moves: Ints,
-    scales: Floats,
-    anchors: Floats,
-    penalty: float,
-    exponent: float,
-    rows: Floats,
-    saved: Floats,
-    random: np.random.Generator,
-) -> Floats:
-    """Make these moves, each a kind and a block, and return the share of the particles that accepted each.
+@kernel(_execute, _propose, _growth, allocates=False)
+def move(code: Code, blocks: Blocks, sweep: Sweep, rows: Floats, saved: Floats, noise: Noise, rates: Floats) -> None:
+    """Make a sweep's moves, and set `rates` to the share of the particles that accepted each.
 
-    They keep the density exp(-penalty · violation) · weight^exponent. `saved` is scratch, with a row for each variable.
+    `saved` is scratch, with a row for each variable, each of the DRAWS and two more.
     """
-    count = rows.shape[1]
-    rates, energy, accepted = np.zeros(len(moves)), np.zeros(count), np.zeros(count, np.bool_)
-    for at in range(len(moves)):
-        kind, block = moves[at, 0], moves[at, 1]
+    particles, penalty, exponent = range(rows.shape[1]), sweep.penalty, sweep.exponent
+    energy, accepted, violation, total = saved[-2], saved[-1], rows[VIOLATION], rows[TOTAL]
+    draws = saved[-2 - DRAWS : -2]
+    for at in range(len(sweep.moves)):
+        kind, block = sweep.moves[at, 0], sweep.moves[at, 1]
         span = blocks.spans[block]
         variables = blocks.variables[span[0] : span[2]]
         segments = blocks.segments[span[3] : span[5] if exponent else span[4]]
-        if at == 0 or block != moves[at - 1, 1]:
+        if at == 0 or block != sweep.moves[at - 1, 1]:
             _execute(code, segments, rows)
-            for p in range(count):
-                energy[p] = penalty * rows[VIOLATION, p] - exponent * rows[TOTAL, p]
+            for p in particles:
+                energy[p] = penalty * violation[p] - exponent * total[p]
         for variable in variables:
-            for p in range(count):
+            for p in particles:
                 saved[variable, p] = rows[variable, p]
-        _propose(kind, scales[at], variables, span[1] - span[0], anchors, rows, random)
+        for draw in range(2 if kind in (STEP, MIRROR) else DRAWS):
+            row, pool, phases = draws[draw], noise.pool[DRAWS * at + draw :], noise.phases[draw]
+            for p in particles:
+                row[p] = pool[p] + phases[p] - np.floor(pool[p] + phases[p])
+        _propose(kind, sweep.scales[at], variables, span[1] - span[0], sweep.anchors, rows, draws)
         _execute(code, segments, rows)
         if kind == SHIFT:
             for variable in variables:
-                for p in range(count):
-                    rows[VIOLATION, p] += 0.0 if 0 <= rows[variable, p] <= 1 else math.inf
-        for p in range(count):
-            proposed = penalty * rows[VIOLATION, p] - exponent * rows[TOTAL, p]
-            accepted[p] = proposed - energy[p] < random.standard_exponential()
-            energy[p] = proposed if accepted[p] else energy[p]
-            rates[at] += accepted[p]
+                for p in particles:
+                    violation[p] += 0.0 if abs(rows[variable, p] - 0.5) <= 0.5 else math.inf
+        chances, count = draws[0], 0
+        for p in particles:
+            old, new = energy[p], penalty * violation[p] - exponent * total[p]
+            is_accepted = (new - old < 64) & (chances[p] * _growth(new - old) < 1)
+            accepted[p], energy[p] = is_accepted, new if is_accepted else old
+            count += is_accepted
+        rates[at] = count / rows.shape[1]
         for variable in variables:
-            for p in range(count):
-                new, old = rows[variable, p], saved[variable, p]
-                rows[variable, p] = new if accepted[p] else old
-    return rates / count
+            row, before = rows[variable], saved[variable]
+            for p in particles:
+                new, old = row[p], before[p]
+                row[p] = new if accepted[p] else old

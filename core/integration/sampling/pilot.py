@@ -4,13 +4,13 @@ Its own estimate of Z is biased upwards by that adaptation. Only its plan is kep
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.integration.sampling.annealing import HARD, Plan, Population, Stage
-from liftlab.core.integration.sampling.kernels import FLIP, LOG_OF_ZERO, MIRROR, SHIFT, STEP, SWAP
+from liftlab.core.integration.sampling.kernels import LOG_OF_ZERO, MIRROR, SHIFT, STEP, SWAP, Sweep
 from liftlab.core.integration.sampling.target import Target
 from liftlab.core.limits import SAMPLING_WORK
 from liftlab.core.progress import report
@@ -18,9 +18,11 @@ from liftlab.core.progress import report
 PARTICLES, ANCHORS = 512, 64
 KEPT = 0.75
 """The effective share of the particles that a stage keeps."""
-MEMORY, MOST_SWEEPS = 0.6, 12
+MEMORY, MOST_SWEEPS = 0.3, 12
 """A stage sweeps until the energies' correlation with those that it began with is this low."""
 STEP_RATE, SHIFT_RATE, USEFUL_RATE = 0.45, 0.3, 0.02
+SHIFT_DISCOUNT = 20
+"""Shifts get as much time as steps where they cover this many times the squared distance in it."""
 TUNING_WORK = 100_000
 LARGEST_PENALTY = 1e12
 """Beyond this, the rounding of the coordinates would show."""
@@ -47,7 +49,7 @@ def fly(target: Target, random: np.random.Generator) -> tuple[Pilot | None, floa
         if population.ln_z == -math.inf:
             return None, work
         stages.append(tuner.stage(population))
-        work += PARTICLES * stages[-1].work(target) + TUNING_WORK * (stages[-1].sweeps + target.dimension / 20)
+        work += PARTICLES * stages[-1].work(target) + TUNING_WORK * (stages[-1].repeats + target.dimension / 20)
         SAMPLING_WORK.check(int(work), "Planning an estimate")
         report("Planning the estimate", f"stage {len(stages)}")
         if not population.exponent:
@@ -97,28 +99,28 @@ class _Tuner:
 
     def stage(self, population: Population) -> Stage:
         self.stages += 1
-        anchors = population.points.T[population.random.choice(PARTICLES, ANCHORS, replace=False)]
+        anchors = population.points.take(population.random.choice(PARTICLES, ANCHORS, replace=False), axis=1)
         listed = self._moves(population)
         moves, fixed = np.array([each[:2] for each in listed], np.int64), np.array([each[2] for each in listed])
         (kinds, blocks), is_tuned = moves.T, np.isnan(fixed)
         before, sweeps = population.energies(), 0
         while True:
             scales = np.where(is_tuned, self.scales[blocks], fixed)
-            stage = Stage(population.penalty, population.exponent, moves, scales, anchors)
-            rates, sweeps = population.sweep(stage), sweeps + 1
+            sweep = Sweep(population.penalty, population.exponent, moves, scales, anchors)
+            rates, sweeps = population.move(sweep), sweeps + 1
             excess = (rates - np.where(kinds == STEP, STEP_RATE, SHIFT_RATE))[is_tuned]
             tries, total = (np.bincount(blocks[is_tuned], each, len(self.scales)) for each in (None, excess))
             self.scales = np.minimum(self.scales * np.exp(2 * total / np.maximum(tries, 1)), 1.0)
             self.rates[kinds, blocks] = np.where(kinds == MIRROR, 2 * rates - 1, rates)
             if sweeps == MOST_SWEEPS or _correlation(before, population.energies()) < MEMORY:
-                return replace(stage, sweeps=sweeps)
+                return Stage(sweep, sweeps)
 
     def _moves(self, population: Population) -> list[tuple[int, int, float]]:
         """A sweep: the kind, block and scale of each move. The scale is NaN where it is the block's tuned one."""
         target, moves = self.target, list[tuple[int, int, float]]()
         for variable in range(target.dimension):
             if target.is_boolean[variable]:
-                moves.append((FLIP, variable, 0.8))
+                moves.append((MIRROR, variable, 0.8))
             else:
                 # Now and then a step across the whole range, which can reach another island of the support.
                 is_wide = (variable + self.stages) % 4 == 0 or population.exponent == 1
@@ -131,7 +133,7 @@ class _Tuner:
             if len(reals) > 1:
                 # Shifts get more of the time where they go further than steps do, as along a thin band.
                 step = min(1.0, float(np.median(self.scales[reals] / spreads[reals])))
-                share = np.clip(affordable * (self.scales[block] / step) ** 2 / 4, 0.1, 2)
+                share = np.clip(affordable * (self.scales[block] / step) ** 2 / SHIFT_DISCOUNT, 0.1, 2)
                 moves += [(SHIFT, block, math.nan)] * math.ceil(share * affordable)
             is_tried = self.stages % 8 == 0 or population.exponent == 1
             if is_tried or self.rates[MIRROR, block] > USEFUL_RATE:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.integration.formula.model import Model
 from liftlab.core.integration.formula.numeric import Numeric
+from liftlab.core.integration.formula.rationals import to_float
 from liftlab.core.integration.marginals import LEVELS, Marginal
 from liftlab.core.integration.sampling import intervals
 from liftlab.core.integration.sampling.annealing import resampled
@@ -128,17 +129,18 @@ class Sampler:
     def marginals(self) -> dict[str, Marginal]:
         """After a round. Each is a histogram over the variable's range, with standard errors."""
         numeric, masses, found = Numeric(self.model.box), self._whole.masses, {}
-        shares = self._whole.histograms.sum(0) / masses.sum()
-        residuals = self._whole.histograms - shares * masses[:, None, None]
-        errors = residuals.std(0, ddof=1) * math.sqrt(GROUPS) / abs(masses.sum())
-        for name, share, error in zip(self.model.box, shares, errors, strict=True):
+        for name, histograms in zip(self.model.box, self._whole.histograms.swapaxes(0, 1), strict=True):
+            share = histograms.sum(0) / masses.sum()
+            error = (histograms - share * masses[:, None]).std(0, ddof=1) * math.sqrt(GROUPS) / masses.sum()
             if name in self.model.booleans:
                 found[name] = Marginal.of_boolean(float(share[0]), float(error[0]))
             else:
                 middles = numeric.position(name, (LEVELS[1:] + LEVELS[:-1]) / 2)
                 per_width = BINS * np.exp(-numeric.log_widths[name])
-                found[name] = Marginal(middles, share * per_width, np.append(0, share.cumsum()), error * per_width)
-        return found
+                low, high = map(to_float, self.model.box[name])
+                below = np.append(0, share.cumsum())
+                found[name] = Marginal(middles, share * per_width, below, error * per_width, span=(low, high))
+        return {name: replace(marginal, basis="sampling") for name, marginal in found.items()}
 
     def draw(self, count: int) -> dict[str, NDArray[Any]]:
         """A column for each variable: points resampled from several times as many particles of fresh replicas."""

@@ -15,7 +15,7 @@ from liftlab.core.progress import report
 BINS = len(LEVELS) - 1
 FEWEST_PARTICLES, MOST_PARTICLES = 256, 2048
 MOST_LOOKS = 6
-CALL_WORK = 15_000
+CALL_WORK = 12_000
 """What Python adds to each stage of a replica."""
 
 
@@ -26,7 +26,7 @@ class Tally:
         self.plans, self._random, target = plans, random, plans[0].target
         # A replica's error grows with its stages, and more particles keep it small enough to be nearly normal.
         affordable = SAMPLING_WORK.value / (4 * GROUPS * sum(plan.work for plan in plans))
-        wanted = min(16 * max(len(plan.stages) for plan in plans), affordable, MOST_PARTICLES)
+        wanted = min(24 * max(len(plan.stages) for plan in plans), affordable, MOST_PARTICLES)
         self.particles = FEWEST_PARTICLES * max(1, int(wanted / FEWEST_PARTICLES))
         self.rounds, self.is_signed = 0, False
         self._log_unit = -math.inf
@@ -65,7 +65,7 @@ class Tally:
                 population, looks = plan.replica(self.particles, self._random), self._looks(plan)
                 for look in range(looks if population.ln_z > -math.inf else 0):
                     if look:
-                        population.sweep(plan.stages[-1])
+                        population.move(plan.stages[-1].sweep)
                     self._add(group, population, 1 / looks)
         self.rounds += 1
 
@@ -86,4 +86,5 @@ class Tally:
 
 def _histograms(points: Floats, weights: Floats) -> Floats:
     cells = np.minimum((points * BINS).astype(int), BINS - 1) + BINS * np.arange(len(points))[:, None]
-    return np.bincount(cells.ravel(), np.tile(weights, len(points)), BINS * len(points)).reshape(-1, BINS)
+    sums = np.bincount(cells.ravel(), np.tile(weights, len(points)), BINS * len(points))
+    return sums.astype(float).reshape(-1, BINS)

@@ -9,15 +9,17 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.errors import LimitError
 from liftlab.core.integration.formula.expressions import Expr
-from liftlab.core.integration.formula.model import Model, conjuncts
+from liftlab.core.integration.formula.model import Model
 from liftlab.core.integration.formula.primal_graph import breadth_first, from_edges
 from liftlab.core.integration.formula.rationals import ZERO, logarithm, to_float
+from liftlab.core.integration.formula.splitting import conjuncts
 from liftlab.core.integration.sampling import kernels
 from liftlab.core.integration.sampling.circuit import scaled, size, split
 from liftlab.core.integration.sampling.kernels import ACCUMULATE, EXP, LOG, PENALISE, TOTAL, VIOLATION, Blocks
 from liftlab.core.integration.sampling.translation import HOLDS, UNIT, Translation
 
-INSTRUCTION_WORK, SLOW_INSTRUCTION_WORK, VARIABLE_WORK, MOVE_WORK = 0.12, 2.5, 0.6, 4.0
+INSTRUCTION_WORK, SLOW_INSTRUCTION_WORK, VARIABLE_WORK, MOVE_WORK = 0.08, 2.5, 0.6, 0.6
+RESAMPLING_WORK = 20.0
 """What each costs for one particle, in the steps of the limit sampling-work."""
 
 
@@ -85,7 +87,7 @@ class Target:
     @property
     def survey_work(self) -> float:
         """What it costs to evaluate and resample one particle."""
-        return float(self._segment_work.sum()) + VARIABLE_WORK * self.dimension + 8 * MOVE_WORK
+        return float(self._segment_work.sum()) + VARIABLE_WORK * self.dimension + RESAMPLING_WORK
 
     def uniform(self, count: int, random: np.random.Generator) -> Floats:
         rows = np.zeros((self.height, count))

@@ -1,54 +1,46 @@
 """The view that sets no compensation, both rules and sampling beside the exact answer."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import streamlit as st
 
 from liftlab.core.errors import LimitError
-from liftlab.core.integration.analysis.comparison import Estimate, Truth
+from liftlab.core.integration.analysis.comparison import (
+    CORRECTED,
+    NONE,
+    POSTER,
+    SAMPLING,
+    Contest,
+    contestants,
+    of_sampling,
+)
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.formula.rationals import exp_text
-from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.quantity import Quantity, ln
 from liftlab.explorer.labs.integration import fields
-from liftlab.explorer.labs.integration.marginals import choose_variable
+from liftlab.explorer.labs.integration.marginals import choose_variable, request
 from liftlab.explorer.labs.integration.pictures import GREY, Shown, density, offer_exact, offer_loop
 from liftlab.explorer.labs.integration.relax import leaves_loop, result
-from liftlab.explorer.labs.integration.work import estimates
+from liftlab.explorer.labs.integration.work import estimates, problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
-NONE, POSTER, CORRECTED, SAMPLING = "no compensation", "poster's rule", "corrected rule", "sampling"
 COLOURS = {NONE: 3, POSTER: 1, CORRECTED: 0, SAMPLING: 2}
 RULES = {POSTER: fields.RULE.options[1], CORRECTED: fields.RULE.options[0]}
 SMALLEST_ERROR = 1e-7
 
 
-@dataclass(frozen=True)
-class Contest:
-    truth: Truth
-    estimates: dict[str, Estimate]
-    refusal: str
-    """Why sampling is missing, if it is."""
-
-
-def runs(shown: Shown) -> dict[str, Options]:
-    plain = replace(shown.options("recoin"), literals=0, damping=0, thresholds={}, iterations=0)
-    return {NONE: plain} | {name: shown.options(rule) for name, rule in RULES.items()}
-
-
 def contest(shown: Shown) -> Contest:
     source = shown.source
     truth = compute(estimates.truth, source, tuple(shown.outline.names), fields.METHOD.value == "exact")
-    chosen = runs(shown)
-    found = {name: compute(estimates.estimate, source, run.rule, run, truth.levels) for name, run in chosen.items()}
+    runs = contestants(shown.options())
+    found = {label: compute(estimates.estimate, source, options, truth.levels) for label, options in runs.items()}
     try:
-        found[SAMPLING] = compute(estimates.estimate, source, "sampling", chosen[NONE], truth.levels)
+        sampled = compute(problems.answer, source, request(shown, "sampling")).integral
     except LimitError as refusal:
         return Contest(truth, found, str(refusal))
-    return Contest(truth, found, "")
+    return Contest(truth, {**found, SAMPLING: of_sampling(sampled, truth.levels)})
 
 
 def show(shown: Shown) -> None:
@@ -108,16 +100,16 @@ def _marginals(found: Contest, name: str, is_boolean: bool) -> None:
 
 
 def _table(found: Contest) -> None:
-    def share(value: float | None, error: float | None = None) -> str:
-        return "–" if value is None else f"{value:.4f}" + (f" ± {error:.4f}" if error else "")
+    def cell(quantity: Quantity | None) -> str:
+        return quantity.text(0).removeprefix("≈ " if quantity.fraction else "") if quantity else "–"
 
     truth = found.truth
-    rows = [] if truth.ln_z is None else [("exact", exp_text(truth.ln_z), share(truth.probability), "")]
+    rows = [("exact", cell(truth.z), cell(truth.query), "")] if truth.z else []
     for label, each in found.estimates.items():
-        z = f"≈ {exp_text(each.ln_z)}" + (f" ± {each.z_error:.1%}" if each.z_error else "")
-        error = "–" if each.error is None else f"{each.error:.2g}"
-        rows.append((label, z, share(each.probability, each.probability_error), error))
-    table("comparison", ["Method", "Z", "Pr(first query)", "Error"], rows, height=0.54)
+        rows.append((label, cell(each.z), cell(each.query), "–" if each.error is None else f"{each.error:.2g}"))
+    table("comparison", ["Method", "Z", "Pr(first query)", "Error"], rows, height=0.42)
+    verdicts = [f"{label.capitalize()}: {found.verdict(label)}." for label in (CORRECTED, POSTER)]
+    note(" ".join(verdicts), "quiet" if found.verdict(CORRECTED) == "agrees" else "warning")
 
 
 def _level(label: str, x: list[int], value: float, colour: int) -> Series:
@@ -171,8 +163,9 @@ def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
     span = list(estimates.SIZES)
     levels = [] if found.truth.ln_z is None else [_level("exact", span, found.truth.ln_z, GREY)]
     for label, each in found.estimates.items():
-        if label not in RULES:
-            spread = [math.log1p(each.z_error)] * 2 if each.z_error else ()
+        if label not in RULES and each.ln_z is not None:
+            top = ln(each.z.ends[1]) if each.z and each.z.ends else None
+            spread = () if top is None else [top - each.ln_z] * 2
             levels.append(replace(_level(label, span, each.ln_z, COLOURS[label]), error=spread))
     rest = [*ln_z[CORRECTED], *(float(level.y[0] or 0) for level in levels)]
     far = all(not min(rest) - 1 < value < max(rest) + 1 for value in ln_z[POSTER])

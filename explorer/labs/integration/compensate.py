@@ -1,18 +1,19 @@
 """The view that plays ReCoIn's iterations."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from liftlab.core.integration.analysis.comparison import Truth
-from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.formula.rationals import exp_text
-from liftlab.explorer.labs.integration import fields
+from liftlab.core.integration.analysis.comparison import checked, z_of
+from liftlab.core.integration.answer import STATUSES, Integral
+from liftlab.core.integration.marginals import Marginal
+from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.fields import CUT, FOCUS, ITERATION, THRESHOLDS
-from liftlab.explorer.labs.integration.pictures import GREY, Relaxed, Shown, density, offer_loop
+from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, density, offer_loop
 from liftlab.explorer.labs.integration.relax import leaves_loop, toggle_edge
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.labs.integration.work.estimates import Compensation
@@ -36,7 +37,9 @@ def result(shown: Shown) -> Compensation | None:
 
 def ranking(found: Compensation) -> list[int]:
     """The removed edges, the costliest first: by the change in a marginal, then by that in ln Z."""
-    return sorted(range(len(found.costs)), key=lambda at: (-round(found.costs[at][1], 4), -abs(found.costs[at][0])))
+    return sorted(
+        range(len(found.costs)), key=lambda at: (-round(found.costs[at].marginal, 4), -abs(found.costs[at].ln_z))
+    )
 
 
 def show(shown: Shown) -> None:
@@ -46,7 +49,8 @@ def show(shown: Shown) -> None:
     if not found:
         offer_loop()
         return
-    truth = compute(estimates.truth, shown.source, tuple(found.marginals), fields.METHOD.value == "exact")
+    check = marginals.check(shown)
+    truth = marginals.of(shown, check, tuple(found.marginals))
     left, *right = st.columns(3)
     with left:
         _graph(shown, found)
@@ -56,15 +60,14 @@ def show(shown: Shown) -> None:
             _marginal(shown, found, name, truth)
             plot(found)
     labels = [f"Iteration {index}" for index in range(len(found.mismatches))]
-    player(ITERATION, [*labels, "Result"], _captions(found, truth), seconds=0.35)
+    player(ITERATION, [*labels, "Result"], _captions(found, check), seconds=0.35)
     if found.status != "converged":
         with st.sidebar:
             note(f"ReCoIn stopped after {len(labels) - 1} iterations: {STATUSES[found.status]}.", "warning")
 
 
-def _captions(found: Compensation, truth: Truth) -> list[str]:
-    exact = "" if truth.ln_z is None else f" (exactly, {exp_text(truth.ln_z)})"
-    estimates = [f"Z ≈ {exp_text(ln_z)}{exact}." for ln_z in found.ln_z]
+def _captions(found: Compensation, check: Integral | None) -> list[str]:
+    estimates = [checked(z_of(fields.RULE.value, ln_z), check) for ln_z in found.ln_z]
     captions = [
         f"The literals' probabilities on variable, copy and remainder differ by up to {mismatch:.2g}. {estimate}"
         for mismatch, estimate in zip(found.mismatches, estimates, strict=False)
@@ -103,10 +106,9 @@ def _costs(found: Compensation) -> None:
     )
 
 
-def _marginal(shown: Shown, found: Compensation, name: str, truth: Truth) -> None:
+def _marginal(shown: Shown, found: Compensation, name: str, truth: Mapping[str, Marginal]) -> None:
     is_boolean, is_copied = name in shown.outline.booleans, name == found.literals.cut.copied
     by_iteration, thresholds = found.marginals[name], found.literals.thresholds
-    exact = [density("exact", truth.marginals[name], is_boolean, GREY, filled=True)] if name in truth.marginals else []
 
     low, high = by_iteration[0].x[[0, -1]]
     movable = is_copied and not is_boolean and 0 < high - low < math.inf
@@ -120,7 +122,7 @@ def _marginal(shown: Shown, found: Compensation, name: str, truth: Truth) -> Non
 
     chart(
         "copied-marginal" if is_copied else "other-marginal",
-        exact,
+        marginals.reference(name, truth),
         frames=[[density("ReCoIn", marginal, is_boolean)] for marginal in by_iteration],
         follows=ITERATION,
         title=f"Marginal of {name}" + ", with its thresholds" * bool(movable),

@@ -2,18 +2,26 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from liftlab.core.errors import InputError, LimitError
+from liftlab.core.integration.analysis.comparison import CORRECTED, NONE, POSTER
 from liftlab.core.integration.analysis.hardness import Hardness
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.exact.story import Message, Story
 from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax
 from liftlab.explorer.labs.integration.pictures import Shown
+from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.labs.integration.work.estimates import Compensation
+from liftlab.explorer.views.compute import compute
 
 
 def _integral() -> Integral:
     return marginals.answer(Shown.of()).integral
+
+
+def _beside() -> Integral:
+    return _integral().check or _integral()
 
 
 def _structure() -> Hardness:
@@ -42,6 +50,18 @@ def _compensation() -> Compensation:
 def _costliest() -> str | None:
     found = _compensation()
     return next((" – ".join(found.cuts[at]) for at in compensate.ranking(found)), None)
+
+
+def _true_ln_z() -> float:
+    check = marginals.check(Shown.of())
+    if not check or check.ln_z is None:
+        raise LimitError("Neither the exact method nor sampling finds Z.")
+    return check.ln_z
+
+
+def _least_cut_error() -> float:
+    shown = Shown.of()
+    return compute(estimates.least_cut_error, shown.source, replace(shown.options(), removed=None), _true_ln_z())
 
 
 def _rounded(value: float | None, digits: int = 3) -> float | None:
@@ -79,11 +99,19 @@ FACTS: dict[str, Callable[[], object]] = {
     "most_pieces": lambda: max(message.pieces for message in messages.sums(messages.demonstration().story)),
     "literals": lambda: fields.K.value,
     "removed_edges": lambda: len(relax.result(Shown.of()).cuts),
+    "cut_error": lambda: _rounded(abs(relax.result(Shown.of()).ln_z - _true_ln_z()), 2),
+    "least_cut_error": lambda: _rounded(_least_cut_error(), 2),
     "iterations": lambda: len(_compensation().mismatches) - 1,
     "first_mismatch": lambda: _rounded(_compensation().mismatches[0], 2),
     "converged": lambda: _compensation().status == "converged",
     "costliest_edge": _costliest,
-    **_of_estimates("relaxed", compare.NONE),
-    **_of_estimates("poster", compare.POSTER),
-    **_of_estimates("corrected", compare.CORRECTED),
+    "z_text": lambda: _integral().z_text,
+    "z_range": lambda: _integral().quantities[0].range_text,
+    "probability_text": lambda: _integral().quantities[-1].digits,
+    "check_z": lambda: _beside().z_text,
+    "check_probability": lambda: _beside().quantities[-1].digits,
+    "agrees": lambda: not _integral().disagreements,
+    **_of_estimates("relaxed", NONE),
+    **_of_estimates("poster", POSTER),
+    **_of_estimates("corrected", CORRECTED),
 }

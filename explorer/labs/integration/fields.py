@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from liftlab.core.files import Source
-from liftlab.core.integration.api import METHODS
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.generate import SHAPES, Reduction, random_problem
+from liftlab.core.integration.methods import METHODS
 from liftlab.core.integration.recoin.options import STRATEGIES, Options, RuleName
 from liftlab.explorer.state.fields import Choice, Field, Finite, Number, Step
 
@@ -27,7 +27,7 @@ TEXT = Field[str | None]("integration.text", str | None, None)
 """What the user typed or uploaded, in place of the example."""
 LAST_GOOD = Field[str | None]("integration.last_good", str | None, None, undoable=False)
 """While the text has an error, the last one that had none."""
-METHOD = Choice("integration.method", METHODS)
+METHOD = Choice("integration.method", list(METHODS))
 FOCUS = Field[tuple[str, ...]]("integration.focus", tuple[str, ...], (), undoable=False)
 """The chosen variable, or both ends of the chosen edge."""
 MESSAGE = Step("integration.message")

@@ -6,25 +6,18 @@ import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
-from liftlab.core.integration.answer import Method
 from liftlab.core.integration.formats.writing import Format
 from liftlab.core.integration.formula.problem import Role
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.generate import Reduction
+from liftlab.core.integration.methods import METHODS
 from liftlab.core.integration.recoin.options import RuleName, Strategy
 from liftlab.explorer.jobs.worker import InterruptedJobError
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.work import problems
-from liftlab.explorer.views.compute import compute, refusals
+from liftlab.explorer.views.compute import compute, outdated, refusals
 from liftlab.explorer.views.controls import download, number_input, segments, select, slider, text_input, upload
 
-METHODS: dict[Method, str] = {
-    "auto": "Exact where affordable",
-    "exact": "Exact, however long it takes",
-    "recoin": "ReCoIn",
-    "recoin-poster": "ReCoIn, the poster's rule",
-    "sampling": "Rejection sampling",
-}
 STRATEGIES: dict[Strategy, str] = {
     "balanced": "Keep a strong, shallow tree",
     "strongest": "Keep the strongest edges",
@@ -45,15 +38,23 @@ _GOOD = "integration last good text"
 
 
 def text_error() -> LiftlabError | None:
-    """What is wrong with the editor's text. Until that is mended, `fields.source` is the last text that was right."""
+    """What is wrong with the editor's text. Until that is mended, `fields.source` is the last text that was right.
+
+    An emptied editor has no such text.
+    """
     text = fields.text()
     try:
         compute(problems.outline, Source("", text))
     except InterruptedJobError:
         raise
     except LiftlabError as error:
-        if fields.LAST_GOOD.value is None:
+        if not text.strip():
+            st.session_state[_GOOD] = None
+            fields.LAST_GOOD.reset()
+        elif fields.LAST_GOOD.value is None:
             fields.LAST_GOOD.set(st.session_state.get(_GOOD))
+        if fields.LAST_GOOD.value is not None:
+            outdated("The text has an error")
         return error
     st.session_state[_GOOD] = text
     fields.LAST_GOOD.reset()
@@ -78,7 +79,7 @@ def _undo_button(label: str, changed: bool, undo: Callable[[], None]) -> None:
 
 
 def method() -> None:
-    if select("Method", fields.METHOD, METHODS).startswith("recoin"):
+    if select("Method", fields.METHOD, {name: each.title for name, each in METHODS.items()}) in RULES:
         recoin(with_rule=False)
 
 

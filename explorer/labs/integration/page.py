@@ -56,7 +56,7 @@ def show() -> None:
             problem.show()
         else:
             if (error := inputs.text_error()) and fields.LAST_GOOD.value is not None:
-                note(f"This is the last version of the problem that had no error. Now: {error}", "warning")
+                note(str(error), "error")
             VIEWS[view](Shown.of())
     with st.sidebar:
         inputs.files()

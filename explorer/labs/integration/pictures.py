@@ -53,7 +53,7 @@ class Shown:
 
 
 def primal(outline: Outline, frames: Sequence[Frame] = (Frame(),)) -> Scene:
-    """Reals are round and Booleans square. A frame that has no classes gets the usual colours."""
+    """Reals are round, and Booleans are diamonds. A frame that has no classes gets the usual colours."""
     if outline.positions is None:
         DRAWN_VARIABLES.check(len(outline.names), "Drawing the primal graph")
     assert outline.positions is not None
@@ -64,7 +64,7 @@ def primal(outline: Outline, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         outline.positions,
         hashlib.sha256(repr((outline.names, outline.edges)).encode()).hexdigest()[:8],
         [frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
-        squares=[outline.numbers[name] for name in outline.names if name in outline.booleans],
+        diamonds=[outline.numbers[name] for name in outline.names if name in outline.booleans],
         sizes=[1.2] * len(classes),
         names_inside=True,
     )
@@ -122,9 +122,9 @@ class Relaxed:
             ],
             positions=np.vstack([places, start + 0.45 * way + 0.2 * outwards * across]),
             frames=[replace(frame, classes=classes) for frame in frames],
-            squares=[
-                *scene.squares,
-                *(at for at, end in zip(self.copies, ends[:, 0], strict=True) if end in scene.squares),
+            diamonds=[
+                *scene.diamonds,
+                *(at for at, end in zip(self.copies, ends[:, 0], strict=True) if end in scene.diamonds),
             ],
             sizes=[*scene.sizes, *[1.0] * len(ends)],
         )

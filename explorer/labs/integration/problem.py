@@ -6,7 +6,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.base.wording import counted
 from liftlab.core.integration.answer import Integral
-from liftlab.core.integration.formats.writing import KEYWORDS
+from liftlab.core.integration.formats.writing import KEYWORDS, OPENERS
+from liftlab.core.integration.quantity import Quantity
 from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.inputs import text_error
 from liftlab.explorer.labs.integration.pictures import Shown, along, primal
@@ -18,12 +19,12 @@ from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.table import table
-from liftlab.explorer.views.text import Tile, note, number, tiles
+from liftlab.explorer.views.text import Tile, note, tiles
 
-LANGUAGE = Language(keywords=(*KEYWORDS, "abs", "min", "max", "ite"))
-HINT = "One constraint a line. A line may also start with real, bool, weight, given or query."
-QUERY_TILES = 3
-LONGEST_FRACTION = 26
+LANGUAGE = Language(keywords=(*KEYWORDS, *OPENERS, "abs", "min", "max", "ite", "exp"))
+HINT = "One constraint a line. A line may also start with real, bool, let, weight, given, query or mean."
+TILES = 4
+LONGEST_FRACTION, LONGEST_SUBJECT = 26, 24
 GRAPH, DETAIL = 0.5, 0.45
 """Shares of the stage."""
 
@@ -38,6 +39,8 @@ def show() -> None:
         error = text_error()
         if not error or fields.LAST_GOOD.value is not None:
             shown = Shown.of()
+            with top:
+                note(f"Read as {shown.outline.read_as}.", "quiet")
             with refusals():
                 _graph(shown)
             if shown.focus:
@@ -55,6 +58,8 @@ def show() -> None:
             hint=HINT,
             height=GRAPH + DETAIL + 0.018,
         )
+        for remark in shown.outline.remarks if shown and not error else ():
+            note(remark, "warning")
     if shown:
         _answer(shown, conflict, top, bottom)
 
@@ -65,6 +70,8 @@ def _answer(shown: Shown, conflict: Clauses, top: DeltaGenerator, bottom: DeltaG
         found = marginals.answer(shown)
     with top:
         tiles(_tiles(found.integral) if found else [Tile("Z", None, "no answer")])
+        if found and not conflict and not (found.integral.exact and found.integral.density):
+            marginals.say(found.integral)
     with bottom, refusals():
         if found and found.refusal:
             note(found.refusal, "error")
@@ -76,35 +83,41 @@ def _answer(shown: Shown, conflict: Clauses, top: DeltaGenerator, bottom: DeltaG
         _in_full(found.integral)
 
 
-def _tile(label: str, decimal: str, fraction: str | None, error: float | None, method: str) -> Tile:
-    if fraction is None:
-        return Tile(label, f"≈ {decimal}", f"estimate, ± {error:.2g}" if error else f"estimate by {method}")
-    if len(fraction) > LONGEST_FRACTION:
+def _tile(label: str, quantity: Quantity, check: Quantity | None) -> Tile:
+    decimal = quantity.digits.replace("-", "−", 1) if quantity.number < 0 else quantity.digits
+    if quantity.basis == "sampling":
+        return Tile(label, f"≈ {decimal}", f"95 % interval: {quantity.range_text}")
+    if quantity.fraction is None:
+        beside = (
+            "unchecked" if not check else f"exactly, {check.digits}" if check.fraction else f"sampled, {check.digits}"
+        )
+        return Tile(label, f"≈ {decimal}", f"by {marginals.NAMES[quantity.basis]}; {beside}")
+    if len(quantity.fraction) > LONGEST_FRACTION:
         return Tile(label, f"≈ {decimal}", "exact: the fraction is below")
-    return Tile(label, fraction.replace("-", "−"), f"exact, ≈ {decimal}" if "/" in fraction else "exact")
+    return Tile(
+        label, quantity.fraction.replace("-", "−"), f"exact, ≈ {decimal}" if "/" in quantity.fraction else "exact"
+    )
 
 
 def _tiles(integral: Integral) -> list[Tile]:
-    method = marginals.NAMES[integral.method]
-    items = [_tile("Z", integral.z_text.replace("-", "−"), integral.z_fraction, integral.z_spread, method)]
-    for query, probability, fraction, error in integral.answers()[:QUERY_TILES]:
-        short = query if len(query) <= 24 else f"{query[:23]}…"
-        items.append(_tile(integral.asked(short), number(probability), fraction, error, method))
-    return items
+    checks = integral.check.quantities if integral.check else [None] * TILES
+    return list(map(_tile, integral.short_labels(LONGEST_SUBJECT)[:TILES], integral.quantities, checks))
 
 
 def _in_full(integral: Integral) -> None:
     """What the tiles have no room for."""
-    if not integral.exact or integral.density is not True:
-        calm = integral.density and integral.status in (None, "converged")
-        note(" ".join(integral.remarks()), "quiet" if calm else "warning")
-    fractions = [integral.z_fraction or "", *(integral.probability_fractions or ())]
-    if len(integral.queries) > QUERY_TILES or max(map(len, fractions)) > LONGEST_FRACTION:
-        rows = [("Z", integral.z_text, integral.z_fraction)]
-        rows += [(integral.asked(query), number(value), exact) for query, value, exact, _ in integral.answers()]
-        width = 2 + integral.exact
-        header = ["Quantity", "Value" if integral.exact else "Estimate", "Exactly"]
-        table("answers", header[:width], [row[:width] for row in rows])
+    quantities = integral.quantities
+    is_cut = any(len(q.fraction or "") > LONGEST_FRACTION or len(q.subject) > LONGEST_SUBJECT for q in quantities)
+    if len(quantities) > TILES or is_cut:
+        columns = {
+            "Quantity": integral.labels,
+            "Value" if integral.exact else "Estimate": [quantity.digits for quantity in quantities],
+            "95 % interval": [quantity.range_text for quantity in quantities],
+            "Exactly": [quantity.fraction or "" for quantity in quantities],
+            "Check": [quantity.text(0) for quantity in integral.check.quantities] if integral.check else [],
+        }
+        used = {title: cells for title, cells in columns.items() if any(cells)}
+        table("answers", list(used), list(zip(*used.values(), strict=True)))
 
 
 def _graph(shown: Shown) -> None:
@@ -144,7 +157,7 @@ def _detail(shown: Shown, integral: Integral | None) -> None:
             _region(shown, *names)
         elif integral:
             found = marginals.of(shown, integral, names)
-            marginals.plot("marginal", shown, names[0], found[names[0]], integral, DETAIL)
+            marginals.plot("marginal", names[0], found[names[0]], marginals.of(shown, integral.check, names), DETAIL)
 
 
 def _region(shown: Shown, x: str, y: str) -> None:

@@ -7,11 +7,11 @@ from functools import partial
 import streamlit as st
 
 from liftlab.core.base.wording import counted
+from liftlab.core.integration.analysis.comparison import checked, z_of
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.formula.rationals import exp_text
 from liftlab.core.integration.recoin.relax import Cut, loop_message
 from liftlab.core.integration.recoin.story import Line, Stage
-from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.fields import LINE, REMOVED
 from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, along, offer_loop
 from liftlab.explorer.labs.integration.work import estimates
@@ -73,7 +73,7 @@ def toggle_edge(graph: Relaxed, number: int) -> None:
     """Remove an edge, or put it back."""
     edge = graph.edge(number)
     others = [cut for cut in graph.cuts if set(cut) != set(edge)]
-    new = Cut(*sorted(edge, key=lambda name: name not in graph.outline.booleans))
+    new = estimates.clicked(edge, graph.outline.booleans)
     REMOVED.set((*others, new) if len(others) == len(graph.cuts) else tuple(others))
     LINE.set(LINE.value or 1)
 
@@ -119,7 +119,10 @@ def show(shown: Shown) -> None:
         listing("algorithm", pages, follows=LINE, height=0.47)
         listing("model", _models(found), follows=LINE, height=0.47)
     if found.cuts:
-        player(LINE, list(STAGES), _captions(found), seconds=2.5)
+        outcome = checked(z_of(fields.RULE.value, found.ln_z), marginals.check(shown))
+        player(LINE, list(STAGES), _captions(found, outcome), seconds=2.5)
+        with st.sidebar:
+            note(f"With these edges removed, {outcome}", "quiet")
     else:
         offer_loop()
 
@@ -153,7 +156,7 @@ def _models(found: estimates.Relaxation) -> list[Page]:
     ]
 
 
-def _captions(found: estimates.Relaxation) -> list[str]:
+def _captions(found: estimates.Relaxation, outcome: str) -> list[str]:
     edges = ", ".join(" – ".join(cut) for cut in found.cuts[:6]) + ", …" * (len(found.cuts) > 6)
     correction = "with Z left uncorrected" if fields.RULE.value == "recoin-poster" else "and corrected for each edge"
     return [
@@ -165,5 +168,5 @@ def _captions(found: estimates.Relaxation) -> list[str]:
         "Each copy and its variable get the same literals, which weigh 1 for now.",
         f"The weights are fitted to give each literal one probability on the variable, on its copy and in the "
         f"remainder. ReCoIn stopped after {counted(found.iterations, 'iteration')}: {STATUSES[found.status]}.",
-        f"The tree is integrated, {correction}: Z ≈ {exp_text(found.ln_z)}.",
+        f"The tree is integrated, {correction}: {outcome}",
     ]

@@ -2,6 +2,7 @@
 
 from liftlab.core.files import Source
 from liftlab.core.integration.gallery import EXAMPLES
+from liftlab.core.integration.methods.request import Request
 from liftlab.core.integration.recoin.options import Options
 from liftlab.explorer.labs.integration.work import estimates, exact, problems
 
@@ -9,7 +10,8 @@ __all__ = ["estimates", "exact", "problems", "warm_up"]
 
 
 def warm_up() -> None:
-    """There is no kernel to compile. This loads the grammar and the libraries that the first picture needs."""
+    """Load the grammar and the libraries that the first picture needs, and compile the sampler."""
     source = Source("", EXAMPLES["ring"].text)
     problems.outline(source)
     estimates.relaxation(source, Options())
+    problems.answer(source, Request("sampling", samples=1))

@@ -8,16 +8,16 @@ import numpy as np
 from liftlab.core.base.arrays import Floats
 from liftlab.core.files import Source
 from liftlab.core.integration.analysis import comparison
-from liftlab.core.integration.analysis.comparison import Estimate, Levels, Truth
-from liftlab.core.integration.answer import Method
+from liftlab.core.integration.analysis.comparison import Entry, Levels
 from liftlab.core.integration.api import relax, require_density
 from liftlab.core.integration.formula.primal_graph import find_loop
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.recoin.options import Options
+from liftlab.core.integration.recoin.recovery import Cost
 from liftlab.core.integration.recoin.relax import Cut, kept_graph
 from liftlab.core.integration.recoin.story import Models, copy_names, literals, models, thetas
-from liftlab.core.limits import DRAWN_VARIABLES
-from liftlab.explorer.labs.integration.work.problems import SAMPLES, model_of, patience
+from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
+from liftlab.explorer.labs.integration.work.problems import model_of
 
 SIZES = (1, 2, 4, 8, 16)
 """The values of K that the error is plotted against."""
@@ -53,7 +53,7 @@ class Compensation:
     mismatches: list[float]
     ln_z: list[float]
     """By iteration and, last, as the rule returns it."""
-    costs: list[tuple[float, float]]
+    costs: list[Cost]
     literals: Literals
     marginals: dict[str, list[Marginal]]
     """Of the copied variable and one other, by iteration and, last, as the rule returns them."""
@@ -99,17 +99,30 @@ def compensation(source: Source, options: Options, ends: tuple[str, ...], other:
     )
 
 
-def truth(source: Source, names: tuple[str, ...], insist: bool) -> Truth:
+def truth(source: Source, names: tuple[str, ...], insist: bool) -> Entry:
     model = model_of(source)
     require_density(model)
-    return comparison.truth(model, names, math.inf if insist else patience())
+    return comparison.truth(model, names, math.inf if insist else EXACT_WORK.value)
 
 
-def estimate(source: Source, method: Method, options: Options, levels: Levels) -> Estimate:
+def estimate(source: Source, options: Options, levels: Levels) -> Entry:
+    return comparison.of_recoin(relax(comparison.first_query_only(model_of(source)), options), levels)
+
+
+def least_cut_error(source: Source, options: Options, ln_z: float) -> float:
+    """Over the edges whose removal alone leaves no loop, each with the end that a click copies.
+
+    With several loops there may be none, and then it is the error of the strategy's choice.
+    """
     model = model_of(source)
-    if method != "sampling":
-        return comparison.of_recoin(relax(replace(model, queries=model.queries[:1]), options), levels)
-    return comparison.of_sampling(model, SAMPLES, options.seed, levels, require_density(model))
+    cuts = [[clicked(edge, model.booleans)] for edge in model.edges if not find_loop(kept_graph(model, [edge]))]
+    choices, is_density = [replace(options, removed=cut) for cut in cuts] or [options], require_density(model)
+    return min(comparison.cut_error(model, choice, ln_z, is_density) for choice in choices)
+
+
+def clicked(edge: tuple[str, str], booleans: frozenset[str]) -> Cut:
+    """The first end is copied, unless only the other is a Boolean."""
+    return Cut(*sorted(edge, key=lambda name: name not in booleans))
 
 
 def against_k(source: Source, options: Options, levels: Levels) -> list[tuple[float, float | None]]:

@@ -1,26 +1,16 @@
-"""Marginals, the messages of an exact integration, and the subset-sum demonstrations."""
+"""The messages of an exact integration, and the subset-sum demonstrations."""
 
 import math
 from dataclasses import dataclass
 
-from liftlab.core.errors import InputError, LimitError
+from liftlab.core.errors import LimitError
 from liftlab.core.files import Source
-from liftlab.core.integration.api import require_density, require_support
+from liftlab.core.integration.api import require_support
 from liftlab.core.integration.exact.budget import Budget
-from liftlab.core.integration.exact.curves import exact_marginal
-from liftlab.core.integration.exact.solver import Exact
-from liftlab.core.integration.exact.story import Story, Written, story, written
+from liftlab.core.integration.exact.story import Story, story
 from liftlab.core.integration.generate import Reduction, count_subsets, parse_numbers, subset_sum
-from liftlab.core.integration.marginals import Marginal
 from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
 from liftlab.explorer.labs.integration.work.problems import model_of
-
-
-@dataclass(frozen=True)
-class Density:
-    marginal: Marginal
-    formula: Written
-    pieces: int
 
 
 @dataclass(frozen=True)
@@ -32,19 +22,6 @@ class SubsetSum:
     """Z times the factor."""
     counted: int
     """The number of solutions, found with no integration."""
-
-
-def densities(source: Source, names: tuple[str, ...]) -> dict[str, Density]:
-    model = model_of(source)
-    require_density(model)
-    exact, found = Exact(model), {}
-    if not exact.z:
-        raise InputError("Z is zero, so there is no distribution: the weight integrates to nothing")
-    for name in names:
-        (function, total), is_boolean = exact.marginal(name), name in model.booleans
-        formula = written(function, 1 / total, name, is_boolean)
-        found[name] = Density(exact_marginal(function, total, is_boolean), formula, function.count)
-    return found
 
 
 def messages(source: Source, insist: bool) -> Story | str:

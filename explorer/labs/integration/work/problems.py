@@ -10,29 +10,31 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.layout import layout
 from liftlab.core.integration.analysis.hardness import Hardness, hardness
 from liftlab.core.integration.analysis.region import Region, behind, region
-from liftlab.core.integration.answer import Clause, Integral, Method
+from liftlab.core.integration.answer import Clause, Integral
 from liftlab.core.integration.api import integrate
 from liftlab.core.integration.formats.reading import format_of, read_problem
 from liftlab.core.integration.formats.writing import Format, write_problem
 from liftlab.core.integration.formula.checks import conflicting
 from liftlab.core.integration.formula.model import Factor, Model, compile_problem
 from liftlab.core.integration.formula.problem import Problem, Role
-from liftlab.core.integration.recoin.options import Options
-from liftlab.core.limits import DRAWN_VARIABLES, EXACT_WORK
+from liftlab.core.integration.methods.request import Request
+from liftlab.core.limits import DRAWN_VARIABLES
+from liftlab.core.progress import presenting
 
-SAMPLES = 200_000
 Clauses = list[tuple[Role, Clause]]
 
 
 @dataclass(frozen=True)
 class Outline:
-    """The primal graph."""
+    """The primal graph, and how the problem was read."""
 
     names: list[str]
     booleans: frozenset[str]
     edges: list[tuple[str, str]]
     positions: Floats | None
     """None if it is too large to draw."""
+    read_as: str
+    remarks: tuple[str, ...]
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -50,11 +52,6 @@ class Answer:
     """Why the queries have no answer, though Z has."""
 
 
-def patience() -> int:
-    """The work that a page gives to an exact answer that was not insisted on: less than a script does."""
-    return max(1, EXACT_WORK.value // 8)
-
-
 @lru_cache(maxsize=2)
 def model_of(source: Source) -> Model:
     return compile_problem(read_problem(source))
@@ -62,21 +59,26 @@ def model_of(source: Source) -> Model:
 
 def outline(source: Source) -> Outline:
     model = model_of(source)
-    found = Outline(list(model.box), model.booleans, model.edges, None)
+    found = Outline(list(model.box), model.booleans, model.edges, None, model.read_as, model.remarks)
     if len(found.names) > DRAWN_VARIABLES.value:
         return found
     pairs = [(found.numbers[a], found.numbers[b]) for a, b in found.edges]
     return replace(found, positions=layout(Graph.of(found.names, pairs)))
 
 
-def answer(source: Source, method: Method, options: Options) -> Answer:
+def answer(source: Source, request: Request) -> Answer:
     model = model_of(source)
     try:
-        return Answer(integrate(model, method, options, SAMPLES, patience()))
+        with presenting(Answer):
+            return Answer(integrate(model, request))
     except InputError as refusal:
-        if not (model.queries and conflicting(model)):
+        if not ((model.queries or model.means) and conflicting(model)):
             raise
-        return Answer(integrate(replace(model, queries=()), method, options), str(refusal))
+        return Answer(integrate(replace(model, queries=(), means=()), request), str(refusal))
+
+
+def marginals(source: Source, request: Request) -> Integral:
+    return integrate(replace(model_of(source), queries=(), means=()), request)
 
 
 def _listed(factors: list[Factor]) -> Clauses:
