@@ -8,6 +8,7 @@ import pytest
 from liftlab.core import wmi
 from liftlab.core.files import Source
 from liftlab.core.integration.gallery import EXAMPLES
+from tests.estimates import families
 
 TRIANGLE = "real x, y, z in [0, 1]\ny < x\nz < y\nweight x + y\n"
 
@@ -44,8 +45,40 @@ def test_the_picture_follows_each_edit_and_outlives_an_error(visitor, new_visito
         assert each.view("problem").locator(".ll-wrong-line .ll-wrong").inner_text() == "<"
         assert each.view("problem").locator("textarea").input_value() == broken
         assert (each.tile("Z"), edges(each, "primal-graph")) == ("5/24", {"xy", "yz"})
+        assert each.labelled_as_earlier()
     visitor.fill("Problem", TRIANGLE + "x < 2 * z")
     assert (visitor.errors(), edges(visitor, "primal-graph")) == ([], {"xy", "yz", "xz"})
+
+
+def test_an_emptied_editor_shows_no_answer(visitor):
+    open_lab(visitor, text=TRIANGLE)
+    assert "Read as formula text; 3 reals" in visitor.text()
+    visitor.fill("Problem", "")
+    assert "5/24" not in visitor.text()
+    assert "5/24" not in visitor.fill("Problem", "real x in").text()
+
+
+def test_a_refused_weight_file_is_not_applied_later(visitor):
+    open_lab(visitor, text=TRIANGLE).click("Upload a file")
+    visitor.select("The file holds", "A weight").upload("Problem file", "w.wmi", "2 * w")
+    assert visitor.errors()
+    assert visitor.fill("Problem", "real w in [0, 3]").tile("Z") == "3"
+
+
+def test_recoin_is_contradicted_in_words(visitor):
+    open_lab(visitor, example="friends", method="recoin")
+    assert "It DISAGREES with the exact answer: Z is 40 % too low" in visitor.text()
+    assert set(series(visitor, "marginal")) == {"exact", "ReCoIn"}
+
+
+def test_the_interval_narrows_live_and_cancel_keeps_it(visitor):
+    open_lab(visitor, text=TRIANGLE, method="sampling")
+    visitor.view("problem").locator("textarea").fill(families.rods(14, 0.073).text)
+    visitor.page.get_by_text("Narrowing the intervals").wait_for(timeout=120_000)
+    visitor.page.get_by_role("button", name="Cancel").click()
+    visitor.page.get_by_text("Stopped early").first.wait_for()
+    assert "95 % interval" in visitor.settle().text()
+    assert visitor.tile("Z").startswith("≈")
 
 
 def test_a_click_shows_what_lies_behind_a_node_or_an_edge(visitor):
@@ -100,7 +133,7 @@ def test_marginals_exact_and_estimated(visitor):
     x = series(visitor, "marginal-0")["x"]
     assert x["y"] == pytest.approx([4 * at**3 for at in x["x"]])
     visitor.select("Method", "Sampling, with intervals")
-    assert "Estimated marginal of x" in visitor.view("marginal-0").text_content()
+    assert "Marginal of x, by sampling" in visitor.view("marginal-0").text_content()
     assert visitor.view("marginal-0").locator(".errorbar").count() > 10
     assert visitor.click("Problem").tile("Z").startswith("≈ 0.2")
 
