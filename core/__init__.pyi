@@ -17,8 +17,14 @@ from .integration.formats.to_pysmt import Formulas as Formulas
 from .integration.formats.to_pysmt import to_pysmt as to_pysmt
 from .integration.formats.writing import write_problem as write_problem
 from .integration.formula.problem import Problem as Problem
+from .integration.gallery import wmi_example as wmi_example
 from .integration.generate import random_problem as random_problem
 from .integration.generate import subset_sum as subset_sum
+from .integration.studies import allowed_region as allowed_region
+from .integration.studies import compare_methods as compare_methods
+from .integration.studies import recoin as recoin
+from .integration.studies import wmi_hardness as wmi_hardness
+from .integration.studies import wmi_messages as wmi_messages
 from .lifting.annotated import annotate as annotate
 from .lifting.api import check_partition as check_partition
 from .lifting.api import lift as lift
