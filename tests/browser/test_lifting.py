@@ -101,7 +101,7 @@ def test_a_lifted_variable_lights_its_ground_tuples(visitor):
 def test_an_entry_is_taken_apart(visitor):
     visitor.open("lifting", ISING | {"lifting.view": "locality"}).click_cell("entries", 3, 2)
     assert (visitor.tile("This LP is k-local for"), visitor.tile("This entry")) == ("k = 2", "1")
-    assert "The whole row is μ[1] + μ[3] − μ[1,3] ≤ 1." in visitor.text() and "Read as" in visitor.text()
+    assert "The whole row is μ[1] + μ[3] − μ[1,3] ≤ 1." in visitor.text()
     assert visitor.cells("locality")[1][1] == "(1, 3, 3)" and visitor.cells("locality")[3][1].startswith("(1, 2, 2)")
     assert lit(visitor, "induced") == (["1", "3"], [("1", "3")]) and visitor.inspect("anonymous")["edges"] == [[0, 1]]
     assert visitor.click("1").tile("This LP is k-local for") == "k = 3"

@@ -19,20 +19,24 @@ from liftlab.explorer.views.chapters import Contents, View
 VIEW = Contents(
     "lifting",
     {
-        "Solve": [
-            View("solve", "Solve", "Does the lifted LP give the same answer?", "solve:show", "script:of_solve"),
-            View("hierarchy", "Hierarchy", "What does a tighter bound cost?", "hierarchy:show", "script:of_hierarchy"),
-            View("messages", "Messages", "Can messages be lifted too?", "messages:show", "script:of_messages"),
+        "Fold": [
+            View("solve", "Solution", "Does the small LP give the same answer?", "solve:show", "script:of_solve"),
+            View(
+                "messages", "Messages", "Do alike variables send alike messages?", "messages:show", "script:of_messages"
+            ),
         ],
-        "Explain": [
-            View("matrix", "Matrix", "How does the matrix fold?", "matrix:show", "script:of_matrix"),
-            View("locality", "Locality", "What decides an entry?", "locality:show", "script:of_locality"),
+        "Tighten": [
+            View("hierarchy", "Hierarchy", "What does a tighter bound cost?", "hierarchy:show", "script:of_hierarchy"),
         ],
         "Debug": [
-            View("debug", "Debug", "Is this lifting valid?", "debug:show", "script:of_debug"),
-            View("why", "Why?", "Why are these two not merged?", "why:show", "script:of_why"),
+            View("debug", "Partition", "Is my lifting valid?", "debug:show", "script:of_debug"),
+            View("why", "Why?", "Why can't these two be merged?", "why:show", "script:of_why"),
+            View("matrix", "Matrix", "How does the matrix fold?", "matrix:show", "script:of_matrix"),
         ],
-        "Figures": [View("figures", "Figures", "What does the paper show?", "figures:show", "script:of_figures")],
+        "The paper": [
+            View("locality", "Locality", "How many nodes decide one entry?", "locality:show", "script:of_locality"),
+            View("figures", "Figures", "What did Mladenov and Kersting find?", "figures:show", "script:of_figures"),
+        ],
     },
 )
 MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
@@ -85,6 +89,9 @@ REASON = Step("lifting.reason")
 FIGURE = Choice("lifting.figure", ["3", "4a", "4b"], undoable=False)
 CLAUSE = Choice("lifting.clause", WEIGHTS, "influence")
 
+WITHOUT_MODEL = ("figures",)
+"""The views that bring their own example. Their functions take no arguments."""
+WITHOUT_LEVEL = ("messages",)
 _MODELS_ONLY = "hierarchy", "messages"
 _ON_THE_WHOLE_LP = "matrix", "locality", "debug", "why"
 

@@ -13,7 +13,7 @@ from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.fields import DRAFTS, FILES, MODEL
 from liftlab.explorer.labs.lifting.work import files
 from liftlab.explorer.labs.lifting.work.problem import outline
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, outdated
 from liftlab.explorer.views.controls import text_input, upload
 from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.text import note
@@ -45,6 +45,7 @@ def editors(kind: str) -> None:
             compute(outline, fields.file_spec(kind, *sources))
         except LiftlabError as refusal:
             error = refusal
+            outdated("The text has an error" if sources[0].text.strip() else "The model is empty")
         else:
             _store(kind, *sources)
     in_evidence = isinstance(error, InputError) and error.file == sources[-1].name

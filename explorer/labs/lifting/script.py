@@ -12,8 +12,8 @@ from liftlab.explorer.views.compute import compute
 
 
 def script() -> str:
-    if fields.VIEW.value == "figures":
-        lines = fields.VIEW.script("figures")
+    if fields.VIEW.value in fields.WITHOUT_MODEL:
+        lines = fields.VIEW.script(fields.VIEW.value)
     else:
         spec = fields.spec()
         shape = compute(outline, spec)
