@@ -21,7 +21,7 @@ from liftlab.core.lifting.relaxations.regions import longest_set
 from liftlab.core.lifting.relaxations.valid_classes import colouring_for, ground_relaxation
 from liftlab.core.lp.notation import find_name
 from liftlab.core.lp.program import LinearProgram
-from liftlab.core.models.model import FactorGraph
+from liftlab.core.models.model import FactorGraph, compact_atom
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.structure import Structure
 
@@ -119,8 +119,9 @@ class Annotated:
 
     def column(self, name: str) -> int:
         """The column of this name, or the one about the model's variable of this name."""
-        if self.tuples and self.model and name in self.tuples.names:
-            return int(self.tuples.columns_on(np.array([[self.tuples.names.index(name)]]))[0])
+        spellings = name, compact_atom(name)
+        if self.tuples and self.model and (own := [each for each in spellings if each in self.tuples.names]):
+            return int(self.tuples.columns_on(np.array([[self.tuples.names.index(own[0])]]))[0])
         if (column := find_name(name, self.column_numbers)) is None:
             raise InputError(f"this LP has no variable {name[:80]}; its names are like {self.program.column_names[0]}")
         return column

@@ -14,6 +14,7 @@ from liftlab.core.errors import InputError
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.certificate import Certificate
 from liftlab.core.lp.program import TOLERANCE, LinearProgram, Size, Solution, Status, indicator
+from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import FactorGraph
 
 
@@ -73,6 +74,8 @@ class Lifting:
     """The optimum after each round, where rows were generated."""
     settled_at: int | None = None
     """A lower level whose bound an assignment meets, which gives this level the same optimum."""
+    network: MarkovNetwork | None = None
+    """The Markov logic network, where `problem` is only a part of it."""
     remarks: tuple[str, ...] = ()
     solver_seconds: float = 0.0
     seconds: float = 0.0

@@ -75,7 +75,7 @@ class FactorGraph:
     state_names: tuple[tuple[str, ...], ...] = ()
     """What each variable's states are called, where the file says."""
     defaults: Ints | None = None
-    """What `evidence` would be if no fact had been given, where a closed world makes that more than nothing."""
+    """For a model of atoms, what `evidence` would be if no fact had been given: false for a closed predicate."""
     renamings: Renamings | None = None
 
     def __repr__(self) -> str:
@@ -180,6 +180,22 @@ class FactorGraph:
         leaders = representatives(classes)
         parts = [replace(group, scopes=classes[group.scopes]) for group in (*self.unary_factors(), *self.factors)]
         return assemble([self.names[leader] for leader in leaders], self.states[leaders], parts, constant=self.constant)
+
+    def without_facts(self) -> "FactorGraph":
+        """The model as it would be if no fact had been given. A closed predicate stays closed."""
+        return self.without_evidence() if self.defaults is None else replace(self, evidence=self.defaults)
+
+    @property
+    def facts(self) -> Ints:
+        """The variables about which something was given."""
+        return np.flatnonzero(self.evidence != self.without_facts().evidence)
+
+    def fact(self, variable: int) -> str:
+        """A variable's evidence, as an evidence file has it. Only a model of atoms has `defaults`."""
+        name, state = self.names[variable], int(self.evidence[variable])
+        if self.defaults is not None:
+            return {1: "", 0: "!", UNOBSERVED: "?"}[state] + name
+        return f"{name} = {self.state_names[variable][state] if self.state_names else state}"
 
     def without_evidence(self) -> "FactorGraph":
         return replace(self, evidence=np.full(len(self), UNOBSERVED))

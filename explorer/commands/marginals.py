@@ -48,16 +48,23 @@ def _describe(result: "Marginals") -> str:
         lines = [f"{result.summary}, with {result.messages:,} messages for {result.ground_messages:,} ground ones"]
     if result.bound is not None:
         lines.append(f"upper bound on the MAP value: {result.bound:.10g}")
-    rows = (result.class_beliefs[row, :states] for row, states in zip(result.classes, result.states, strict=True))
+    order = list(range(len(result.names)))
+    if len(order) > _LINES_SHOWN:  # what is certain, as evidence is, comes last
+        order = (result.class_beliefs.max(axis=1) == 1)[result.classes].argsort(kind="stable").tolist()
+    rows = (result.class_beliefs[result.classes[at], : result.states[at]] for at in order)
     texts = ("  ".join(f"{value:.6f}" for value in row) for row in rows)
-    return "\n".join([*lines, *listed(result.names, texts, result.stands_for)])
+    return "\n".join([*lines, *listed([result.names[at] for at in order], texts, result.stands_for)])
 
 
 def listed(names: Sequence[str], texts: Iterable[str], stands_for: Mapping[str, int] | None) -> list[str]:
     """A line for each of the first variables."""
     shown = names[:_LINES_SHOWN]
     width = max(map(len, shown), default=0)
-    lines = [] if stands_for is None else ["One open atom of each class follows. Ask for others with --atom."]
+    lines = (
+        []
+        if stands_for is None
+        else ["One open atom of each class follows. --atom asks for another, or for a whole predicate."]
+    )
     for name, text in zip(shown, texts, strict=False):
         alike = f"  (one of {stands_for[name]:,})" if stands_for and stands_for[name] > 1 else ""
         lines.append(f"{name:{width}}  {text}{alike}")

@@ -134,7 +134,8 @@ def _of_network(
     else:
         grounding = ground_for_exact(network) if exact else ground_for_messages(network, blocks=not ground)
         found, census = run(grounding.model, grounding.copies), count_network(network, grounding)
-        found = replace(found, ground_variables=census.variable_count, ground_messages=0 if exact else census.messages)
+        messages = 0 if exact else census.messages
+        found = replace(found, network=network, ground_variables=census.variable_count, ground_messages=messages)
     return _reported(found, list_atoms(grounding, asked, found.classes))
 
 

@@ -109,7 +109,7 @@ def pass_messages(
         report("Passing messages", f"iteration {len(changes)}: change {changes[-1]:.1e}", len(changes) / iterations)
     return Marginals(
         algorithm=algorithm,
-        problem=None if copies else model,
+        problem=model,
         names=model.names,
         states=model.states,
         classes=quotient.classes,

@@ -8,6 +8,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.wording import counted
+from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import FactorGraph
 
 
@@ -32,8 +33,10 @@ class Marginals:
     """
 
     algorithm: Literal["bp", "mplp", "exact"]
-    problem: FactorGraph | None
-    """The model that was worked on, unless that was only a sample of a network's constants."""
+    problem: FactorGraph
+    """The model that was worked on."""
+    network: MarkovNetwork | None = None
+    """The Markov logic network, where `problem` is only a part of it."""
     names: Sequence[str]
     states: Ints
     classes: Ints

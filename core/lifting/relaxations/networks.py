@@ -46,7 +46,7 @@ def lift_network(
         found = lift_model(grounding.model, level, method, whole=whole)
     else:
         grounding, found = _exact(network, method) if level == "exact" else _relaxed(network, level, method, whole)
-        found = replace(found, ground=ground_size(count_network(network, grounding), number))
+        found = replace(found, network=network, ground=ground_size(count_network(network, grounding), number))
     return reported(found, list_atoms(grounding, asked, found.classes))
 
 

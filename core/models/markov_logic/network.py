@@ -182,8 +182,8 @@ class MarkovNetwork:
     def with_random_evidence(self, count: int, type: str | None = None, seed: int = 0) -> "MarkovNetwork":
         """The same network with facts about its first `count` constants, to show how evidence breaks symmetry.
 
-        Each of those constants gets a coin's toss for the first predicate of one argument. For each predicate whose
-        two or more arguments are all of this type, it gets one true atom with others of them, drawn at random.
+        For each predicate whose two or more arguments are all of this type, each of those constants gets one true atom
+        with earlier ones, drawn at random. Every third gets a coin's toss for the first predicate of one argument.
 
         Parameters
         ----------
@@ -203,11 +203,11 @@ class MarkovNetwork:
         for number, predicate in enumerate(own):
             draws = np.random.default_rng([seed, number]).random((count, len(self.predicates[predicate])))
             if predicate not in single:
-                arguments = (draws * np.arange(count)[:, None]).astype(np.int64)  # each links to earlier constants
+                arguments = (draws * np.arange(count)[:, None]).astype(np.int64)
                 arguments[:, 0] = np.arange(count)
                 more[predicate] = dict.fromkeys(map(tuple, arguments[1:].tolist()), 1.0)
             elif predicate == single[0]:
-                more[predicate] = {(constant,): float(draw < 0.5) for constant, draw in enumerate(draws[:, 0])}
+                more[predicate] = {(constant,): float(draws[constant, 0] < 0.5) for constant in range(0, count, 3)}
         return self._with_facts(more)
 
     def _chosen(self, kind: str | None) -> str:

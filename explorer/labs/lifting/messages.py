@@ -1,18 +1,20 @@
 """The view that plays belief propagation and MPLP."""
 
-import streamlit as st
+from collections.abc import Iterator
 
 from liftlab.core.lifting.messages.passing import Algorithm
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas, legend
 from liftlab.explorer.labs.lifting.fields import ITERATION
-from liftlab.explorer.labs.lifting.solve import GROUND, LIFTED
 from liftlab.explorer.labs.lifting.work import passing
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import toggle
+from liftlab.explorer.views.layout import columns, stage
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.player import player
+from liftlab.explorer.views.table import ROWS_SHOWN, Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
 
 
@@ -23,53 +25,81 @@ def result(spec: ModelSpec, shape: Outline, algorithm: Algorithm) -> passing.Pas
 
 def show(spec: ModelSpec, shape: Outline) -> None:
     found = result(spec, shape, fields.ALGORITHM.value)
-    lifted, ground = found.lifted, found.ground
-    left, right = st.columns([11, 9])
+    lifted, beliefs = found.lifted, found.beliefs
+    left, right = stage(11, 9)
     with left:
-        canvas("beliefs", found.sketch, found.looks, follows=ITERATION, height=0.86)
+        canvas("beliefs", found.sketch, found.looks, follows=ITERATION, height=0.78)
         player(ITERATION, [f"Iteration {step:,}" for step in found.played], seconds=0.25)
         legend(found.sketch, "Dials show beliefs." if lifted.bound is None else "Dials show max-marginals.")
+        note(_story(found), "quiet")
+        if 0 not in shape.quick:
+            toggle("Run on the ground model too", fields.GROUND_TOO)
     with right:
-        difference = None if found.difference is None else float(f"{found.difference:.1e}")
+        if lifted.bound is not None:
+            verdict = Tile("Upper bound", lifted.bound, "on the MAP value")
+        elif beliefs.exact is None:
+            verdict = Tile("BP's error", None, "too large to check")
+        else:
+            verdict = Tile("BP's error", round(float(beliefs.errors.max()), passing.DIGITS), "at most, against exact")
         tiles(
             [
                 Tile("Messages", lifted.messages, f"for {found.ground_messages:,} ground"),
                 Tile("Iterations", lifted.iterations, "converged" if lifted.converged else "did not converge"),
-                Tile("Off the ground run", difference, "in any belief" if ground else "not run"),
+                verdict,
             ]
         )
+        _table(beliefs, "BP" if lifted.bound is None else "MPLP")
         _charts(found)
-        times = f"The iterations took {seconds(lifted.solver_seconds)} lifted"
-        times += f", and {seconds(ground.solver_seconds)} ground." if ground else "."
-        score = "breaks a hard constraint" if found.score is None else f"scores {number(found.score)}"
-        bound = "" if lifted.bound is None else f", against the bound {number(lifted.bound)}"
-        note(f"{times} The damping is {number(found.damping)}. The decoded assignment {score}{bound}.", "quiet")
-        if 0 not in shape.quick:
-            toggle("Run on the ground model too", fields.GROUND_TOO)
+
+
+def _story(found: passing.Passed) -> str:
+    lifted, ground = found.lifted, found.ground
+    times = f"The iterations took {seconds(lifted.solver_seconds)} lifted"
+    if ground:
+        times += f" and {seconds(ground.solver_seconds)} ground, and the beliefs differ by {found.difference:.1g}"
+    score = "breaks a hard constraint" if found.score is None else f"scores {number(found.score)}"
+    ln_z = "" if found.beliefs.ln_z is None else f" The exact ln Z is {number(found.beliefs.ln_z)}."
+    return f"{times}. The damping is {number(found.damping)}. The decoded assignment {score}.{ln_z}"
+
+
+def _table(beliefs: passing.BeliefTable, algorithm: str) -> None:
+    """One variable of each class on the screen, and all of them in the download."""
+    names, classes = beliefs.model.names, beliefs.classes
+    titles = [algorithm] if beliefs.exact is None else [algorithm, "Exact", "Error"]
+    binary = (beliefs.model.states == 2).all() and not beliefs.model.state_names
+    variables = beliefs.worst_of_each_class()
+    rows = [
+        [Swatch(int(classes[at])), f"{names[at]} = {state}", *(round(value, passing.DIGITS) + 0.0 for value in numbers)]
+        for at, state, numbers in beliefs.entries(variables[:ROWS_SHOWN])
+        if not binary or state == "1"
+    ]
+
+    def whole() -> Iterator[list[object]]:
+        yield ["Variable", "Class", "State", *titles]
+        for at, state, numbers in beliefs.entries(range(len(names))):
+            yield [names[at], Swatch(int(classes[at])), state, *numbers]
+
+    total = len(variables) if binary else int(beliefs.model.states[variables].sum())
+    table("marginals", ["Class", "At the end", *titles], rows, height=0.34, total=total, whole=whole)
 
 
 def _charts(found: passing.Passed) -> None:
     runs = [("Ground", found.ground, GROUND), ("Lifted", found.lifted, LIFTED)]
     plots = {"convergence": "largest change"} | ({} if found.lifted.bound is None else {"bound": "upper bound"})
-    for key, title in plots.items():
+    for place, (key, title) in zip(columns(*[1] * len(plots)), plots.items(), strict=True):
         series = [
-            Series(
-                name,
-                run.plotted,
-                run.bounds if key == "bound" else run.changes,
-                colour=colour,
-                dashed=colour == LIFTED and found.ground is not None,
-            )
+            Series(name, run.plotted, run.bounds if key == "bound" else run.changes, colour=colour)
             for name, run, colour in runs
             if run
         ]
-        chart(
-            key,
-            series,
-            follows=ITERATION,
-            cursor=found.played,
-            x_title="iteration",
-            y_title=title,
-            log_y=key != "bound",
-            height=0.76 / len(plots),
-        )
+        with place:
+            chart(
+                key,
+                series,
+                follows=ITERATION,
+                cursor=found.played,
+                x_title="iteration",
+                y_title=title,
+                log_y=key != "bound",
+                height=0.38,
+            )

@@ -15,6 +15,8 @@ from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
+_FACTS_NAMED = 12
+
 
 def result(spec: ModelSpec, shape: Outline) -> debugging.Why:
     return compute(debugging.why, spec, fields.lp_level(shape), FIRST.value.strip(), SECOND.value.strip())
@@ -45,8 +47,14 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 def _cause(found: debugging.Why) -> str:
     if not found.by_evidence:
         return "The model itself tells them apart."
-    blamed = f": the chain ends at {', '.join(found.evidence)}" if found.evidence else ""
-    return f"Without the evidence they would be alike{blamed}."
+    facts = found.evidence
+    named = ", ".join(facts[:_FACTS_NAMED]) + (
+        f" and {len(facts) - _FACTS_NAMED:,} more" if facts[_FACTS_NAMED:] else ""
+    )
+    if len(facts) == 1:
+        return f"They would merge without the fact {named}."
+    fewest = "No fewer would do." if found.smallest else "Fewer may do: there are too many sets to try."
+    return f"They would merge without these {len(facts):,} facts: {named}. {fewest}"
 
 
 def _picker(names: Sequence[str]) -> Callable[[int], None]:

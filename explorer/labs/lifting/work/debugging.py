@@ -61,11 +61,16 @@ class Marked:
 class Why:
     names: tuple[str, str]
     reasons: list[str]
-    evidence: list[str]
-    by_evidence: bool
+    evidence: tuple[str, ...]
+    """The facts without which the two would merge."""
+    smallest: bool
     marked: Marked
     looks: list[Look]
     """One for each reason."""
+
+    @property
+    def by_evidence(self) -> bool:
+        return bool(self.evidence)
 
 
 def fitting_steps(proposal: Proposal) -> tuple[Regrouping, ...]:
@@ -144,6 +149,4 @@ def why(spec: ModelSpec, level: int, first: str, second: str) -> Why:
     for tuples in chain:
         nodes, edges, _ = shown.sketch.find(tuples)
         looks.append(shown.look | Look(lit=nodes, lit_edges=edges, dashed=[], ringed=shown.sketch.find(chain[0])[0]))
-    model = ground.model
-    evidence = [f"{model.names[at]} = {model.evidence[at]}" for at in dict.fromkeys(found.evidence)] if model else []
-    return Why((names[one], names[other]), texts, evidence, found.by_evidence, shown, looks)
+    return Why((names[one], names[other]), texts, found.facts, found.smallest, shown, looks)

@@ -1,25 +1,32 @@
 """Running belief propagation or MPLP, lifted and ground."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from liftlab.core.base.arrays import Floats
-from liftlab.core.errors import InputError
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.base.partition import representatives
+from liftlab.core.errors import InputError, LiftlabError
+from liftlab.core.lifting.messages.exact import exact_marginals
 from liftlab.core.lifting.messages.passing import Algorithm, Schedule, pass_messages
 from liftlab.core.lifting.messages.result import Marginals
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
-from liftlab.core.models.model import FactorGraph
-from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
+from liftlab.core.models.model import UNOBSERVED, FactorGraph
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, whole_result
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 from liftlab.explorer.labs.lifting.work.solving import dials
 
 FRAMES = 60
 FRAME_ENTRIES = 30_000
 POINTS = 400
+DIGITS = 4
+EXACT_PARTS, EXACT_ENTRIES = 10_000, 3_000_000
+"""Exact marginals are added if the variables and factors, and the tables of their elimination, are at most these."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,43 @@ class Run:
 
 
 @dataclass(frozen=True)
+class BeliefTable:
+    """The beliefs at the end of a run, beside the exact marginals where those are within reach."""
+
+    model: FactorGraph
+    """Without its factors."""
+    classes: Ints
+    class_beliefs: Floats
+    exact: Floats | None
+    ln_z: float | None
+
+    @property
+    def errors(self) -> Floats:
+        """The largest one of each variable."""
+        if self.exact is None:
+            return np.zeros(len(self.classes))
+        errors: Floats = abs(self.class_beliefs[self.classes] - self.exact).max(axis=1)
+        return errors
+
+    def worst_of_each_class(self) -> Ints:
+        """Open variables, the largest errors first. The true marginals may differ within one of BP's classes."""
+        variables = np.argsort(-self.errors.round(DIGITS), kind="stable")
+        variables = variables[np.sort(representatives(self.classes[variables]))]
+        return np.compress(self.model.evidence[variables] == UNOBSERVED, variables)
+
+    def entries(self, variables: Iterable[int]) -> Iterator[tuple[int, str, list[float]]]:
+        """Each variable with each state's name, and its belief, exact probability and error."""
+        for variable in variables:
+            for state in range(self.model.states[variable]):
+                numbers = [float(self.class_beliefs[self.classes[variable], state])]
+                if self.exact is not None:
+                    exact = float(self.exact[variable, state])
+                    numbers += [exact, numbers[0] - exact]
+                words = self.model.state_names
+                yield variable, words[variable][state] if words else str(state), numbers
+
+
+@dataclass(frozen=True)
 class Passed:
     lifted: Run
     ground: Run | None
@@ -50,6 +94,7 @@ class Passed:
     sketch: Sketch
     played: list[int]
     looks: list[Look]
+    beliefs: BeliefTable
 
 
 def passed(
@@ -66,7 +111,8 @@ def passed(
     run = partial(pass_messages, model, algorithm, schedule=Schedule(iterations, damping=damping))
     # The ground run comes first: if it needs the compiled kernel, the lifted run is then timed on that too.
     ground = run("ground") if ground_too else None
-    lifted = run(method)
+    given = whole_result(spec)
+    lifted = given if isinstance(given, Marginals) and given.algorithm == algorithm else run(method)
     classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
     kept = min(len(lifted.history), last)
     played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
@@ -84,7 +130,17 @@ def passed(
         drawn,
         [*played, last],
         looks,
+        _table(model, lifted),
     )
+
+
+def _table(model: FactorGraph, found: Marginals) -> BeliefTable:
+    truth = None
+    if found.algorithm == "bp" and len(model) + model.factor_count <= EXACT_PARTS:
+        with suppress(LiftlabError):  # too wide, or infeasible although BP did not notice
+            truth = exact_marginals(model, EXACT_ENTRIES)
+    exact, ln_z = (truth.beliefs, truth.ln_z) if truth else (None, None)
+    return BeliefTable(replace(model, factors=()), found.classes, found.class_beliefs, exact, ln_z)
 
 
 def _spread(count: int, most: int) -> list[int]:

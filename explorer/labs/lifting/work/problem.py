@@ -65,7 +65,8 @@ class Outline:
 @lru_cache(maxsize=2)
 def load(spec: ModelSpec) -> FactorGraph | Annotated:
     if spec.graph is None:
-        problem = spec.result.problem if spec.result else read_model(spec.file, spec.evidence, spec.query)
+        given = spec.result and (spec.result.network or spec.result.problem)
+        problem = read_model(given or spec.file, spec.evidence, spec.query)
         return problem if isinstance(problem, FactorGraph) else annotate(problem)
     graph = graphs.load(spec.graph)
     match spec.kind:
@@ -78,6 +79,14 @@ def load(spec: ModelSpec) -> FactorGraph | Annotated:
         case "cut":
             return graph_programs.maximum_cut(graph)
     return smokers(graph, SmokersWeights(*spec.weights), evidence=spec.observed, three_atom=spec.kind == "smokers3")
+
+
+def whole_result(spec: ModelSpec) -> Any:
+    """The notebook's result, if it has one that reports just the variables that are drawn."""
+    result, problem = spec.result, load(spec)
+    if result and isinstance(problem, FactorGraph) and (result.network or tuple(result.names) != problem.names):
+        return None
+    return result
 
 
 def flow_ends(graph: Graph, ends: tuple[str, str]) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.program import TOLERANCE, Size, Status
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
-from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, whole_result
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 
 LISTED = 1_000
@@ -83,15 +83,10 @@ class Solved:
 
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
-    given = spec.result
-    if isinstance(given, Lifting) and (given.level or 0, given.method) == (level, method) and _is_whole(given):
+    given = whole_result(spec)
+    if isinstance(given, Lifting) and (given.level or 0, given.method) == (level, method):
         return given
     return lift(load(spec), level=level, partition=method, whole=whole)
-
-
-def _is_whole(found: Lifting) -> bool:
-    """Whether it reports just the variables of its problem, which are the ones that are drawn."""
-    return not isinstance(found.problem, FactorGraph) or found.names == found.problem.names
 
 
 def summary(found: Lifting) -> Answer:
