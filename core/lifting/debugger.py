@@ -11,14 +11,14 @@ from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.annotated import Annotated
-from liftlab.core.lifting.explain.blame import blame
-from liftlab.core.lifting.explain.chains import ChainLink, chain
 from liftlab.core.lifting.folding.equitable import Witness, coarsest_equitable, find_witness, with_row_classes
 from liftlab.core.lifting.folding.fold import Partition, fold
 from liftlab.core.lifting.folding.solving import lift_program
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.sherali_adams import prefers_interior
 from liftlab.core.lifting.result import Lifting
+from liftlab.core.lifting.why.blame import blame
+from liftlab.core.lifting.why.chains import ChainLink, chain
 from liftlab.core.lp.program import LinearProgram, Size, Solution
 from liftlab.core.lp.solving import solve
 

@@ -40,7 +40,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         elif beliefs.exact is None:
             verdict = Tile("BP's error", None, "too large to check")
         else:
-            verdict = Tile("BP's error", round(float(beliefs.errors.max()), passing.DIGITS), "at most, against exact")
+            verdict = Tile("BP's error", round(float(beliefs.errors.max()), passing.DIGITS), "the largest")
         tiles(
             [
                 Tile("Messages", lifted.messages, f"for {found.ground_messages:,} ground"),

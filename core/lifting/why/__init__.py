@@ -1,0 +1,1 @@
+"""Why two columns of an LP cannot be merged."""
