@@ -1,5 +1,6 @@
 """What `wmi` returns."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -256,4 +257,6 @@ _KEYS = (
 
 
 def _listed(value: object) -> object:
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
     return [_listed(item) for item in value] if isinstance(value, tuple) else value

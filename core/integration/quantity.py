@@ -55,8 +55,14 @@ class Quantity:
         return (low, high) if math.isfinite(low) and math.isfinite(high) else None
 
     @property
+    def is_unknown(self) -> bool:
+        return self.ends is not None and not self.ends[1].is_finite()
+
+    @property
     def digits(self) -> str:
         """The number, rounded to what is known of it."""
+        if self.is_unknown:
+            return "?"
         if self.basis == "sampling":
             return _at_place(self.number, self._place(), ROUND_HALF_EVEN)
         return short(self.number, EXACT_DIGITS if self.basis == "exact" else RECOIN_DIGITS)
@@ -82,6 +88,8 @@ class Quantity:
 
     def text(self, longest_fraction: int = 60) -> str:
         """Such as "= 1/3 ≈ 0.333333" or "≈ 690 (660 to 720)"."""
+        if self.is_unknown:
+            return "is unknown, since Z may be 0"
         if self.fraction is None or len(self.fraction) > longest_fraction:
             return f"≈ {self.digits}" + (f" ({self.range_text})" if self.range_text else "")
         return f"= {self.fraction}" + (f" ≈ {self.digits}" if "/" in self.fraction else "")

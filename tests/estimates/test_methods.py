@@ -40,6 +40,13 @@ def test_each_value_has_its_own_basis():
 def test_a_query_on_an_easy_part_is_exact_beside_a_hard_part():
     found = wmi("real x, y in [0, 1]; weight exp(x); weight y", query=["y < 0.5", "x < 0.5"], samples=FEW)
     assert [each.fraction for each in found.quantities] == [None, "1/4", None]
+    assert found.z == pytest.approx(1.71828 / 2, rel=0.02)
+
+
+def test_only_the_parts_that_need_it_are_sampled():
+    found = wmi(families.simplex(30).text + "\nreal y in [0, 1]\nweight exp(y)", samples=FEW)
+    assert found.ln_z == pytest.approx(families.simplex(30).ln_z + 0.541325, abs=0.01)
+    assert found.z_error < 0.005
 
 
 def test_each_round_reports_an_answer_that_can_stand_in():
@@ -109,6 +116,8 @@ def test_results_are_plain_data():
 def test_a_ratio_of_nothing_is_still_json():
     found = wmi("real x, y in [-1, 1]; weight x * exp(y); query y > 0; mean y", samples=FEW)
     assert json.loads(json.dumps(found.to_dict(), allow_nan=False))["density"] is False
+    assert (found.probability_intervals, found.mean_intervals) == ((None,), (None,))
+    assert "E[y] is unknown, since Z may be 0" in describe(found)
 
 
 def test_long_queries_get_distinct_labels():

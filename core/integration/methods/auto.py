@@ -17,11 +17,7 @@ def integrate(model: Model, request: Request) -> Integral:
     from liftlab.core.integration.methods import sampling
 
     z, *known = found.quantities
-    rest = replace(
-        model,
-        queries=tuple(query for query, value in zip(model.queries, known, strict=False) if not value),
-        means=tuple(mean for mean, value in zip(model.means, known[len(model.queries) :], strict=True) if not value),
-    )
+    assert found.rest
 
     def completed(sampled: Integral) -> Integral:
         if sampled.exact:  # the support has no volume
@@ -32,6 +28,6 @@ def integrate(model: Model, request: Request) -> Integral:
         return replace(sampled, quantities=quantities, marginals=marginals, reason=found.reason)
 
     try:
-        return sampling.last(map(completed, sampling.estimates(rest, request, found.density)))
+        return sampling.last(map(completed, sampling.estimates(found.rest, request, found.density)))
     except LimitError as refusal:
         raise LimitError(f"No method answers: {(found.reason or '').rstrip('.')}. {refusal}") from None

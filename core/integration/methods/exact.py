@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TypeVar
@@ -14,7 +13,9 @@ from liftlab.core.integration.exact.curves import exact_marginal
 from liftlab.core.integration.exact.solver import Exact
 from liftlab.core.integration.exact.story import written
 from liftlab.core.integration.formula.checks import NEGATIVE, conflicting, is_density
-from liftlab.core.integration.formula.model import Model, Scope
+from liftlab.core.integration.formula.expressions import constant
+from liftlab.core.integration.formula.model import Factor, Model, Scope
+from liftlab.core.integration.formula.rationals import ONE
 from liftlab.core.integration.formula.simplify import independent_parts, joined
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.methods.request import Request, answer, subjects, zero
@@ -38,6 +39,8 @@ class Findings:
     """Why the first thing that is missing is."""
     integral: Integral | None = None
     """The whole answer, if nothing is missing."""
+    rest: Model | None = None
+    """Otherwise a model with the same Z, and just the queries and means that are missing."""
 
 
 def integrate(model: Model, request: Request) -> Integral:
@@ -64,7 +67,10 @@ def attempt(model: Model, request: Request, work: float) -> Findings:
     marginals = {name: curve for name, curve in curves.items() if curve}
     found = Findings(quantities, marginals, density, solvers.reason)
     if solvers.reason:
-        return found
+        queries = tuple(query for query, value in zip(model.queries, values[1:], strict=False) if value is None)
+        later = zip(model.means, values[1 + len(model.queries) :], strict=True)
+        rest = replace(model, queries=queries, means=tuple(mean for mean, value in later if value is None))
+        return replace(found, rest=solvers.reduced(rest, set(request.marginals) - set(marginals)))
     return replace(found, integral=replace(answer(model, [*filter(None, quantities)], density), marginals=marginals))
 
 
@@ -86,7 +92,7 @@ class _Solvers:
         self._partial: dict[tuple[int, ...], Exact | None] = {}
 
     def ask(self, scope: Scope, question: Callable[[Exact], T]) -> T | None:
-        exact = self._whole or self._around(scope)
+        exact = self._whole or self._solver_of(tuple(sorted({self._part_of[name] for name in scope})))
         return self._try(lambda: question(exact)) if exact else None
 
     def _try(self, compute: Callable[[], T]) -> T | None:
@@ -103,17 +109,32 @@ class _Solvers:
             self.reason = self.reason or str(refusal)
             return None
 
+    def reduced(self, model: Model, needed: set[str]) -> Model:
+        """With a constant weight in place of each part that is within reach, and that nothing is asked about."""
+        needed = needed.union(*(query.whole.scope for query in model.queries), *(mean.scope for mean in model.means))
+        kept, factor = [], ONE
+        for at, part in enumerate(self._parts):
+            if needed.isdisjoint(part.box) and (exact := self._solver_of((at,))):
+                factor *= exact.z
+            else:
+                kept.append(part)
+        if len(kept) == len(self._parts) or not (whole := joined(kept)).box:
+            return model
+        weight = Factor("weight", constant(factor), constant(factor), ())
+        return replace(model, box=whole.box, booleans=whole.booleans, factors=(*whole.factors, weight))
+
     @cached_property
     def _parts(self) -> list[Model]:
-        with suppress(LimitError):
-            return [part for part in independent_parts(self.model) if part.box]
-        return []
+        return independent_parts(self.model)
 
-    def _around(self, scope: Scope) -> Exact | None:
-        touched = tuple(at for at, part in enumerate(self._parts) if any(name in part.box for name in scope))
-        if len(touched) in (0, len(self._parts)):
+    @cached_property
+    def _part_of(self) -> dict[str, int]:
+        return {name: at for at, part in enumerate(self._parts) for name in part.box}
+
+    def _solver_of(self, parts: tuple[int, ...]) -> Exact | None:
+        if len(parts) in (0, len(self._parts)):
             return None
-        if touched not in self._partial:
-            exact = self._try(lambda: Exact(joined([self._parts[at] for at in touched]), self.budget))
-            self._partial[touched] = exact if exact and exact.z else None
-        return self._partial[touched]
+        if parts not in self._partial:
+            exact = self._try(lambda: Exact(joined([self._parts[at] for at in parts]), self.budget))
+            self._partial[parts] = exact if exact and exact.z else None
+        return self._partial[parts]

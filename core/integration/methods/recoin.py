@@ -46,7 +46,8 @@ def _relaxes(model: Model, options: Options) -> bool:
         return False
     if options.removed or (options.removed is None and options.strategy == "every"):
         return True
-    return any(find_loop(each.neighbours) for each in (model, *(model.times(query.holds) for query in model.queries)))
+    with_queries = (model.times(query.holds) for query in model.queries if len(query.whole.scope) > 1)
+    return bool(find_loop(model.neighbours)) or any(find_loop(each.neighbours) for each in with_queries)
 
 
 def _estimate(run: Recoin) -> Integral:

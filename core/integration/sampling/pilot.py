@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from liftlab.core.base.arrays import Floats
+from liftlab.core.errors import LimitError
 from liftlab.core.integration.sampling.annealing import HARD, Plan, Population, Stage
 from liftlab.core.integration.sampling.kernels import LOG_OF_ZERO, MIRROR, SHIFT, STEP, SWAP, Sweep
 from liftlab.core.integration.sampling.target import Target
@@ -50,11 +51,16 @@ def fly(target: Target, random: np.random.Generator) -> tuple[Pilot | None, floa
             return None, work
         stages.append(tuner.stage(population))
         work += PARTICLES * stages[-1].work(target) + TUNING_WORK * (stages[-1].repeats + target.dimension / 20)
-        SAMPLING_WORK.check(int(work), "Planning an estimate")
+        afford(work)
         report("Planning the estimate", f"stage {len(stages)}")
         if not population.exponent:
             unweighted = population.points.copy()
     return Pilot(Plan(target, tuple(stages)), population.ln_z, unweighted, population.points), work
+
+
+def afford(work: float) -> None:
+    if work > SAMPLING_WORK.value:
+        raise LimitError(f"Sampling this takes more work than the limit {SAMPLING_WORK.name} allows.")
 
 
 def _next_penalty(population: Population) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError, LimitError
 from liftlab.core.integration.formula.model import Model
 from liftlab.core.integration.formula.numeric import Numeric
@@ -17,6 +18,7 @@ from liftlab.core.integration.marginals import LEVELS, Marginal
 from liftlab.core.integration.sampling import intervals
 from liftlab.core.integration.sampling.annealing import resampled
 from liftlab.core.integration.sampling.intervals import GROUPS, Interval
+from liftlab.core.integration.sampling.pilot import afford
 from liftlab.core.integration.sampling.strata import Planner
 from liftlab.core.integration.sampling.tally import BINS, Tally
 from liftlab.core.limits import SAMPLES, SAMPLING_WORK
@@ -74,7 +76,7 @@ class Sampler:
     def rounds(self, samples: int | None = None) -> Iterator[Sampled]:
         """The estimates after each round: until there are `samples` particles, or else until they are close enough."""
         wanting, work = [self._whole, *self._rare.values()], self._planner.work
-        _afford(max(tally.round_work for tally in wanting))
+        afford(max(tally.round_work for tally in wanting) / OVERTIME)
         while wanting:
             for tally in wanting:
                 tally.add_round()
@@ -98,18 +100,25 @@ class Sampler:
             if ln_z and number in self._rare and (ln_part := _ln_z(self._rare[number])) and not whole.is_signed:
                 probabilities.append(intervals.of_quotient(ln_part, ln_z))
             elif whole.is_signed and parts.any():
-                probabilities.append(intervals.of_ratio(parts, whole.masses))
+                probabilities.append(self._ratio(parts))
             else:
                 probabilities.append(intervals.of_share(parts, whole.masses, unseen))
         units = whole.plans[0].target.probe_units[queries:]
         for parts, (offset, scale) in zip(whole.probes.T[queries:], units, strict=True):
-            mean = intervals.of_ratio(parts, whole.masses)
+            mean = self._ratio(parts)
             if mean.error < intervals.ROUNDING:  # the term never varied, but it may where no particle went
                 mean = Interval(mean.value, mean.low - 2 * unseen, mean.high + 2 * unseen, unseen)
             means.append(mean.times(scale, offset))
         if not np.isfinite([mean.value for mean in means]).all():
             raise LimitError("A mean is too large for floating point, so sampling cannot give it.")
         return Sampled(whole.drawn, whole.log_unit, z, ln_z, tuple(probabilities), tuple(means), whole.is_signed)
+
+    def _ratio(self, parts: Floats) -> Interval:
+        """Nothing is known of a ratio to a signed Z that may be 0."""
+        ratio, z = intervals.of_ratio(parts, self._whole.masses), intervals.of_mean(self._whole.masses)
+        if self._whole.is_signed and z.low <= 0 <= z.high:
+            return Interval(ratio.value, -math.inf, math.inf, math.inf)
+        return ratio
 
     def _wanting(self, found: Sampled) -> list[Tally]:
         """Those behind an interval that is still too wide."""
@@ -147,7 +156,7 @@ class Sampler:
         SAMPLES.check(4 * count * len(self.model.box), "Drawing points")
         plans, particles = self._whole.plans, self._whole.particles
         replicas = max(GROUPS, math.ceil(2 * count / particles))
-        _afford(self._whole.round_work * replicas / GROUPS)
+        afford(self._whole.round_work * replicas / GROUPS / OVERTIME)
         points, ln_z = [], []
         for done in range(replicas):
             report("Drawing points", fraction=done / replicas)
@@ -163,11 +172,6 @@ class Sampler:
         chosen = self._random.permutation(resampled(np.exp(logs - logs.max()), count, self._random))
         numeric, columns = Numeric(self.model.box), zip(self.model.box, np.hstack(points)[:, chosen], strict=True)
         return {name: at > 0.5 if name in self.model.booleans else numeric.position(name, at) for name, at in columns}
-
-
-def _afford(work: float) -> None:
-    if work > OVERTIME * SAMPLING_WORK.value:
-        SAMPLING_WORK.check(int(work / OVERTIME), "Sampling this problem")
 
 
 def _ln_z(tally: Tally) -> Interval | None:

@@ -23,6 +23,7 @@ from liftlab.explorer.labs.integration.relax import leaves_loop, result
 from liftlab.explorer.labs.integration.work import estimates, problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
@@ -53,7 +54,7 @@ def show(shown: Shown) -> None:
         name = choose_variable(shown)
     found = contest(shown)
     truth = found.truth
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         _marginals(found, name, name in shown.outline.booleans)
     with right:
@@ -64,13 +65,13 @@ def show(shown: Shown) -> None:
         )
         for label, rule in RULES.items()
     }
-    columns = st.columns(3)
-    with columns[-1 if truth.marginals else 0]:
+    places = columns(1, 1, 1)
+    with places[-1 if truth.marginals else 0]:
         _z(found, {label: [ln_z for ln_z, _ in runs] for label, runs in by_k.items()})
     if truth.marginals:
-        with columns[0]:
+        with places[0]:
             _by_iteration(found)
-        with columns[1]:
+        with places[1]:
             _by_k(found, {label: [error or 0 for _, error in runs] for label, runs in by_k.items()})
         note("The error is the largest gap in Pr(X ≤ b) over 41 levels b, averaged over the variables.", "quiet")
     _remarks(found, len(shown.outline.names))

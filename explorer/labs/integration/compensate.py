@@ -20,6 +20,7 @@ from liftlab.explorer.labs.integration.work.estimates import Compensation
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import graph_view
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
@@ -51,7 +52,7 @@ def show(shown: Shown) -> None:
         return
     check = marginals.check(shown)
     truth = marginals.of(shown, check, tuple(found.marginals))
-    left, *right = st.columns(3)
+    left, *right = columns(1, 1, 1)
     with left:
         _graph(shown, found)
         _costs(found)

@@ -10,6 +10,7 @@ from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import graph_view
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.text import Tile, note, tiles
 
 NAMES_LISTED = 9
@@ -22,7 +23,7 @@ def result(shown: Shown) -> Hardness:
 def show(shown: Shown) -> None:
     found, outline = result(shown), shown.outline
     low, high = found.treewidth
-    left, right = st.columns([5, 4])
+    left, right = columns(5, 4)
     with left:
         lit = along(outline, found.loop or found.path, closed=bool(found.loop))
         graph_view("structure", primal(outline, [lit]), height=0.86)

@@ -17,6 +17,7 @@ from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.text import note
 
@@ -101,7 +102,7 @@ def show(shown: Shown) -> None:
     found, across = of(shown, integral, some), len(some) if len(some) <= 4 else (len(some) + 1) // 2
     checks = of(shown, integral.check, some)
     for first in range(0, len(some), across):
-        for place, (column, name) in enumerate(zip(st.columns(across), some[first:], strict=False), first):
+        for place, (column, name) in enumerate(zip(columns(*[1] * across), some[first:], strict=False), first):
             with column:
                 plot(f"marginal-{place}", name, found[name], checks, 0.36 if len(some) > 4 else 0.72)
     if (exactly := found[chosen]).basis == "exact":

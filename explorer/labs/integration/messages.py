@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import streamlit as st
-
 from liftlab.core.base.wording import counted
 from liftlab.core.integration.exact.story import Message, Story
 from liftlab.explorer.labs.integration import fields
@@ -15,6 +13,7 @@ from liftlab.explorer.labs.integration.work.problems import Outline
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, note, tiles
@@ -42,7 +41,7 @@ def show(shown: Shown) -> None:
     if not messages:
         note("No clause or weight joins two variables, so each is integrated alone and no message is sent.", "quiet")
         return
-    left, right = st.columns([4, 5])
+    left, right = columns(4, 5)
     with left:
         _graph(shown.outline, messages, 0.6)
         _pieces(messages, 0.34)
@@ -57,7 +56,7 @@ def show(shown: Shown) -> None:
 def show_subset_sum() -> None:
     found, target = demonstration(), fields.TARGET.value
     outline, messages = Shown.of(found.source).outline, sums(found.story)
-    left, right = st.columns([4, 5])
+    left, right = columns(4, 5)
     with left:
         _graph(outline, messages, 0.47)
         rows = [Row("", line) for line in found.source.text.splitlines()[1:]]

@@ -17,6 +17,7 @@ from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, tiles
@@ -109,14 +110,14 @@ def _in_full(integral: Integral) -> None:
     quantities = integral.quantities
     is_cut = any(len(q.fraction or "") > LONGEST_FRACTION or len(q.subject) > LONGEST_SUBJECT for q in quantities)
     if len(quantities) > TILES or is_cut:
-        columns = {
+        cells_by_title = {
             "Quantity": integral.labels,
             "Value" if integral.exact else "Estimate": [quantity.digits for quantity in quantities],
             "95 % interval": [quantity.range_text for quantity in quantities],
             "Exactly": [quantity.fraction or "" for quantity in quantities],
             "Check": [quantity.text(0) for quantity in integral.check.quantities] if integral.check else [],
         }
-        used = {title: cells for title, cells in columns.items() if any(cells)}
+        used = {title: cells for title, cells in cells_by_title.items() if any(cells)}
         table("answers", list(used), list(zip(*used.values(), strict=True)))
 
 
@@ -146,7 +147,7 @@ def _detail(shown: Shown, integral: Integral | None) -> None:
     names = shown.focus or shown.variables()
     if not names:
         return
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         clauses = compute(problems.clauses, shown.source, names)
         page = _page(f"Behind {' – '.join(names)}: {counted(len(clauses), 'factor')}", clauses)

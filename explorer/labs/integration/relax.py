@@ -17,6 +17,7 @@ from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, along, of
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import note
@@ -101,7 +102,7 @@ def leaves_loop(shown: Shown, key: str, height: float) -> bool:
 
 
 def show(shown: Shown) -> None:
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         if leaves_loop(shown, "relaxation", 0.96):
             return
