@@ -124,6 +124,12 @@ def test_a_value_out_of_range_is_blamed():
     assert [clause.line for clause in conflicting(model_of(SQUARE + "given x = 2"))] == [1, 2]
 
 
+def test_a_wide_comparison_without_volume_is_found_out():
+    total = " + ".join(f"abs({name})" for name in "abcde")
+    for lines, found in ((f"{total} <= 1\n{total} >= 1", 2), (f"{total} = 1", 1), (f"{total} < 0.001", 0)):
+        assert len(conflicting(model_of(f"real a, b, c, d, e in [-1, 1]\n{lines}"))) == found
+
+
 X, Y, T, A = "(var real x)", "(var real y)", "(var real t)", "(var bool a)"
 PLUS_TWO = f"(+ {X} (const real 2))"
 
@@ -133,19 +139,19 @@ def wmpy(formula, *more):
     return json.dumps({"domain": domain, "formula": formula, "weights": Y, "queries": [f"(< {Y} (const real 3))"]})
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        (wmpy(f"(& (= {Y} {PLUS_TWO}) (<= {Y} (const real 4)))", ["y", "real", None]), "6 5/12"),
-        (wmpy(f"(& (= {PLUS_TWO} {Y}) (<= {Y} (const real 4)))"), "6 5/12"),
-        (wmpy(f"(& (= {Y} (+ {T} {X})) (= {T} (const real 2)))"), "16 5/32"),
-        (wmpy(f"(& (= {Y} {PLUS_TWO}) (= {Y} {X}))"), "0"),
-        (wmpy(f"(= {Y} {PLUS_TWO})", ["y", "real", [0, 9]]), "0"),
-        (wmpy(f"(ite {A} (= {Y} {X}) (= {Y} {PLUS_TWO}))", ["a", "bool", None]), "24 7/24"),
-        (wmpy(f"(| (= {Y} {X}) (= {Y} {PLUS_TWO}) (= {X} {Y}))"), "24 7/24"),
-        (wmpy(f"(| (= {Y} {X}) (& (< (const real 0) {Y}) (< {Y} {X})))", ["y", "real", None]), "32/3 27/32"),
-    ],
-)
+ALIASES = [
+    (wmpy(f"(& (= {Y} {PLUS_TWO}) (<= {Y} (const real 4)))", ["y", "real", None]), "6 5/12"),
+    (wmpy(f"(& (= {PLUS_TWO} {Y}) (<= {Y} (const real 4)))"), "6 5/12"),
+    (wmpy(f"(& (= {Y} (+ {T} {X})) (= {T} (const real 2)))"), "16 5/32"),
+    (wmpy(f"(& (= {Y} {PLUS_TWO}) (= {Y} {X}))"), "0"),
+    (wmpy(f"(= {Y} {PLUS_TWO})", ["y", "real", [0, 9]]), "0"),
+    (wmpy(f"(ite {A} (= {Y} {X}) (= {Y} {PLUS_TWO}))", ["a", "bool", None]), "24 7/24"),
+    (wmpy(f"(| (= {Y} {X}) (= {Y} {PLUS_TWO}) (= {X} {Y}))"), "24 7/24"),
+    (wmpy(f"(| (= {Y} {X}) (& (< (const real 0) {Y}) (< {Y} {X})))", ["y", "real", None]), "32/3 27/32"),
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), ALIASES)
 def test_wmpys_aliases(text, expected):
     assert answers(text) == answers(write_problem(read_problem(text))) == expected
 
@@ -153,16 +159,16 @@ def test_wmpys_aliases(text, expected):
 UNIT = "(declare-const x Real) (assert (< 0 x 1)) "
 
 
-@pytest.mark.parametrize(
-    ("commands", "expected"),
-    [
-        ("(define-const h Real 0.5) (assert (< x h))", "1/2"),
-        ("(define-sort T () Real) (define-sort U () T) (declare-const y U) (assert (< 0 y 3))", "3"),
-        ("(assert (! (< (! (* 2 x) :named twice) 1) :named low)) (query (and low (< twice 0.5)))", "1/2 1/2"),
-        ("(exit) (assert (< x 0.5)) and (anything |", "1"),
-        ("(define-fun exp ((t Real)) Real t) (weight (exp x)) (mean x)", "1/2 2/3"),
-    ],
-)
+SMTLIB = [
+    ("(define-const h Real 0.5) (assert (< x h))", "1/2"),
+    ("(define-sort T () Real) (define-sort U () T) (declare-const y U) (assert (< 0 y 3))", "3"),
+    ("(assert (! (< (! (* 2 x) :named twice) 1) :named low)) (query (and low (< twice 0.5)))", "1/2 1/2"),
+    ("(exit) (assert (< x 0.5)) and (anything |", "1"),
+    ("(define-fun exp ((t Real)) Real t) (weight (exp x)) (mean x)", "1/2 2/3"),
+]
+
+
+@pytest.mark.parametrize(("commands", "expected"), SMTLIB)
 def test_smtlib_commands(commands, expected):
     assert answers(UNIT + commands) == expected
 
@@ -247,3 +253,15 @@ def test_z3_reads_exported_smtlib_as_the_same_functions(case, chance):
     assert z3.is_true(support) == all(eval(code, values) for _, code in case.clauses)
     assert z3.is_true(query) == eval(case.query[1], values)
     assert float(weight.as_fraction()) == pytest.approx(np.prod([eval(code, values) for _, code in case.weights]))
+
+
+def test_a_tower_of_constant_choices_is_refused_before_it_is_worked_out():
+    squares = "".join(f"let t{k + 1} = t{k} * t{k}\n" for k in range(50))
+    with pytest.raises(LimitError, match="digits"):
+        read_problem(f"bool a\nlet t0 = ite(a, 2, -3)\n{squares}weight 1 + t50")
+
+
+@pytest.mark.parametrize("form", FORMATS[1:])
+def test_nested_abs_is_refused_where_it_would_triple_at_each_level(form):
+    with pytest.raises(LimitError, match="formula-size"):
+        write_problem(read_problem(SQUARE + "mean " + "abs(x + " * 14 + "-1" + ")" * 14), form)

@@ -223,6 +223,13 @@ def test_the_work_grows_with_the_input_and_hardly_faster(family):
     assert work(family(500)) < 15 * work(family(50))
 
 
+def test_a_list_of_choices_on_many_booleans():
+    names = [f"b{index}" for index in range(40)]
+    choices = "".join(f"if {name} then {index} else " for index, name in enumerate(names))
+    z = sum(index * 2 ** (39 - index) for index in range(40)) + 7
+    assert answers(f"bool {', '.join(names)}\nweight {choices} 7\nquery b0") == [z, 0]
+
+
 def test_nested_choices():
     assert answers(nested_weight(200)) == [Fraction(201, 2)]
     assert answers(nested_atom(200)) == [Fraction(1, 2)]

@@ -32,13 +32,14 @@ class Diagrams:
         self._nodes = [((math.inf, 0), leaf, leaf) for leaf in (NO, YES)]
         """A node's level, which is its step's lead and number, and where to go if the step holds and if it fails."""
         self._numbers: dict[tuple[tuple[float, int], int, int], int] = {}
+        self._formulas: dict[Expr, int] = {}
         self._choices: dict[tuple[int, int, int], int] = {}
 
     def formula(self, lowered: Expr) -> int:
         def below(node: Expr) -> Sequence[Expr]:
             return [Cases(self.space.budget.spend).split(node.value, *node.args)] if node.op == "compare" else node.args
 
-        return bottom_up(lowered, self._visit, below=below)
+        return bottom_up(lowered, self._visit, self._formulas, below)
 
     def function(self, lowered: Expr) -> "Deferred":
         if lowered.is_formula:
@@ -48,8 +49,8 @@ class Diagrams:
             lambda value: self.plain(self.space.number(value)),
             lambda name: self.plain(self.space.real(name)),
             lambda form: self.plain(self.space.indicator(form)),
-            lambda formula: self.function(formula).settled(),
-        )
+            self.function,
+        ).settled()
 
     def plain(self, function: Guarded) -> "Deferred":
         return Deferred(self, [(YES, function)])

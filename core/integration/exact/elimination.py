@@ -20,6 +20,8 @@ from liftlab.core.limits import TREEWIDTH
 
 NARROW = 3
 """In a step that leaves no more variables, formulas are multiplied out at once."""
+LARGE_MESSAGE = 32
+"""A function of more terms takes the others one by one. Their own product would have most of its guards again."""
 
 
 class Eliminator:
@@ -84,7 +86,10 @@ class Eliminator:
     def _product(self, index: int, without: int | None = None, times: Deferred | None = None) -> Deferred:
         messages = [self._messages[sender] for sender in self._senders[index] if sender != without]
         functions = [*self._own[index], *messages, *([] if times is None else [times])]
-        return reduce(operator.mul, sorted(functions, key=len) or [self._diagrams.plain(self._space.one)])
+        functions.sort(key=len)
+        if functions and len(functions[-1]) > LARGE_MESSAGE:
+            functions.insert(0, functions.pop())
+        return reduce(operator.mul, functions or [self._diagrams.plain(self._space.one)])
 
     def covers(self, scope: Sequence[str]) -> bool:
         first = min(scope, key=self._space.index.__getitem__, default=None)

@@ -98,7 +98,7 @@ class Guarded:
             length, words, work = len(a), _words(a), 3.0 + len(others)
             for second, b, other_length, other_words in others:
                 if where := space.meet(first, second):
-                    cost = length * other_length * (words + other_words) / 60
+                    cost = length * other_length * (words + other_words) / 100
                     if cost > LARGE:
                         _foresee_product(a, b, cost, space)
                     result._add(where, a * b)
@@ -120,7 +120,7 @@ class Guarded:
         end_bits = max(end.height_bits() for end in ends)
         bounds: dict[Step, tuple[list[fmpq_mpoly], Signed, Signed]] = {}
         for guard, value in self.terms.items():
-            space.budget.spend(12 + len(value) * _words(value))
+            space.budget.spend(12 + len(value) * (_words(value) + len(space.generators) / 12))
             primitive = value.integral(slot)
             if len(value) * end_bits > 100 * LARGE:
                 check_size(_bytes(len(value), _bits(value) + end_bits * int(primitive.degrees()[slot]), space))

@@ -103,7 +103,7 @@ class Guards:
             higher = self.within(rest, self._higher(a, b))
             lower = _collect([*rest, *[(guard, -count) for guard, count in higher]])
             result = _collect([*self._under(a, higher), *self._under(b, lower)])
-        self.budget.spend(5 + 2 * len(result))
+        self.budget.spend(9 + 4 * len(result))
         if len(self._meets) > 500_000:
             self._meets.clear()
         self._meets[first, second] = result

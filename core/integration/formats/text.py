@@ -3,17 +3,16 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
-from importlib.resources import files
+from functools import reduce
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
-from lark.lark import PostLex
+from lark import Token, Tree
 
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.integration.formats.places import check_subterms, located
-from liftlab.core.integration.formats.writing import OPENERS, SUPERSCRIPT
+from liftlab.core.integration.formats.syntax import is_name, parse
+from liftlab.core.integration.formats.writing import SUPERSCRIPT
 from liftlab.core.integration.formula.expressions import (
     FALSE,
     TRUE,
@@ -28,93 +27,17 @@ from liftlab.core.integration.formula.expressions import (
 )
 from liftlab.core.integration.formula.problem import Problem, Role, Statement
 from liftlab.core.integration.formula.rationals import parse_decimal
-from liftlab.core.limits import FORMULA_DEPTH
 
 _ROUGH_TOKEN = re.compile(r"#.*|[\w.]+|\S")
 _OPERATORS = {"IFF": "<->", "IMPLIES": "->", "XOR": "xor", "POWER": "^", "NOT": "not", "MINUS": "-", "PLUS": "+"}
 _SPELLINGS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
-_CONNECTIVES = {"&": "AND", "∧": "AND", "|": "OR", "∨": "OR", "~": "NOT", "!": "NOT", "¬": "NOT"}
-_VALUES = {"NUMBER", "NAME", "QUOTED", "TRUE", "FALSE", "RPAR", "RSQB"}
-_CONTINUES = {"AND", "OR", "IFF", "IMPLIES", "XOR", "COMMA", "THEN", "ELSE", "PLUS", "MINUS", "TIMES"}
-_OPENS_TERM = {"NUMBER", "NAME", "QUOTED", "LPAR", "IF", "TRUE", "FALSE", "NOT"}
-
-
-class _Lines(PostLex):
-    always_accept = ("CONNECTIVE",)
-
-    def process(self, stream: Iterator[Token]) -> Iterator[Token]:
-        """`let` and `mean` are keywords only where they open a statement, and no operator follows."""
-        tokens, opens = self._statements(stream), True
-        for token in tokens:
-            if opens and token.type == "NAME" and token in (*OPENERS, "int", "integer"):
-                word, token = token, next(tokens)
-                if word in OPENERS and token.type in _OPENS_TERM:
-                    word = word.update(word.upper())
-                elif _is_name(token):
-                    cause = f"{token[:40]} is an integer, and only real and bool are supported"
-                    raise InputError(cause, None, token.line, token.column)
-                yield word
-            opens = token.type == "_END"
-            yield token
-
-    def _statements(self, stream: Iterator[Token]) -> Iterator[Token]:
-        """A line ends its statement, except inside brackets and after a connective, a comma, +, - or *."""
-        opened: list[Token] = []
-        last = Token("_END", "\n", 0, 1, 1, 1, 1, 0)
-        for count, token in enumerate(stream):
-            if token.type == "CONNECTIVE":
-                token = token.update(_CONNECTIVES[token[0]])
-            elif token.type in ("LPAR", "LSQB"):
-                opened.append(token)
-            elif token.type in ("RPAR", "RSQB") and opened:
-                opened.pop()
-            elif token == "\n" and (opened or last.type in _CONTINUES):
-                continue
-            if count % 1024 == 0:
-                FORMULA_DEPTH.check(len(opened), "The formula")
-            last = token
-            yield token
-        if opened:
-            raise InputError("this bracket is never closed", None, opened[-1].line, opened[-1].column)
-        yield Token("_END", "\n", last.end_pos, last.end_line, last.end_column)
-
-
-@cache
-def _parser() -> Lark:
-    grammar = (files(__package__) / "problem.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", lexer="basic", postlex=_Lines())
 
 
 def read_text(source: Source, known: Mapping[str, Expr] | None = None, role: Role = "support") -> Problem:
     """Read a problem or, given the `known` variables of one, a part of it whose plain lines have this role."""
     check_subterms(source, _ROUGH_TOKEN, 1)
     with located(source):
-        try:
-            tree = _parser().parse(source.text)
-        except UnexpectedInput as error:
-            raise _syntax_error(error) from None
-        return _Reader(source, known or {}).read(tree.children, role)
-
-
-def _syntax_error(error: UnexpectedInput) -> InputError:
-    if isinstance(error, UnexpectedCharacters):
-        cause = "this quotation mark is never closed" if error.char == '"' else f"{error.char} has no meaning here"
-        return InputError(cause, None, error.line, error.column)
-    assert isinstance(error, UnexpectedToken)
-    token, expected = error.token, error.accepts
-    found = "the end of the line" if token == "\n" else token[:40]
-    if token == "," and "NUMBER" not in expected:
-        return InputError("a comma has no place here: decimals take a point, as in 0.5", None, token.line, token.column)
-    if "NUMBER" in expected:
-        wanted = "a number, a name or a bracket"
-    elif "NAME" in expected:
-        wanted = "a name (one that is also a keyword goes in double quotes)"
-    elif token.type in _VALUES - {"RPAR", "RSQB"} or token.type == "LPAR":
-        wanted = "an operator, such as * or and"
-    else:
-        closers = {"THEN": "then", "RPAR": ")", "RSQB": "]", "LSQB": "[", "_END": "the end of the line", "ELSE": "else"}
-        wanted = next((word for kind, word in closers.items() if kind in expected), "a comma")
-    return InputError(f"expected {wanted}, but found {found}", None, token.line, token.column)
+        return _Reader(source, known or {}).read(parse(source.text), role)
 
 
 def _first_token(node: Any) -> Token:
@@ -122,10 +45,6 @@ def _first_token(node: Any) -> Token:
         node = node.children[0]
     assert isinstance(node, Token)
     return node
-
-
-def _is_name(node: object) -> bool:
-    return isinstance(node, Token) and node.type in ("NAME", "QUOTED")
 
 
 def _signed_mean(tree: Any, role: Role) -> Any:
@@ -200,7 +119,7 @@ class _Reader:
         """A line such as 0 <= x <= 7 declares x."""
         if isinstance(node, Tree) and node.data == "comparison" and len(node.children) > 3:
             for token in node.children[2:-1:2]:
-                if isinstance(token, Token) and _is_name(token) and self.name(token) not in self.declared_at:
+                if isinstance(token, Token) and is_name(token) and self.name(token) not in self.declared_at:
                     self.declare(token, False)
 
     def statements(self, tree: Any, plain: Role) -> Iterator[Statement]:
@@ -226,7 +145,7 @@ class _Reader:
         self.at = token
         if token.type == "NUMBER":
             return constant(parse_decimal(token))
-        if not _is_name(token):
+        if not is_name(token):
             return TRUE if token.type == "TRUE" else FALSE
         name = self.name(token)
         if name in self.bodies and name not in self.definitions:

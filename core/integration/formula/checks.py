@@ -38,7 +38,8 @@ def is_density(model: Model) -> bool | None:
     if not doubtful:
         return True
     for point in _witnesses(model, True):
-        if math.prod(_value(factor, point) for factor in model.factors) < 0:
+        values = [_value(factor, point) for factor in model.factors]
+        if all(values) and sum(value < 0 for value in values) % 2:
             return False
     if any(factor.lowered.has_exp for factor in doubtful):
         return None

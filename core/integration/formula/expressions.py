@@ -6,7 +6,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 from flint import fmpq
 
-from liftlab.core.errors import InputError
+from liftlab.core.errors import InputError, LimitError
 from liftlab.core.integration.formula.rationals import ONE, ZERO, digits
 from liftlab.core.limits import DEGREE, DIGITS, FORMULA_DEPTH
 
@@ -25,12 +25,14 @@ class Expr:
     comparisons, the connectives, "+", "*", "abs", "exp", "ite", and "^", whose value is the exponent.
     """
 
-    __slots__ = ("args", "degree", "depth", "has_exp", "is_formula", "op", "value")
+    __slots__ = ("args", "bits", "degree", "depth", "has_exp", "is_formula", "op", "value")
 
     def __init__(
         self, op: str, args: tuple["Expr", ...] = (), value: Any = None, *, is_formula: bool, degree: int = 0
     ) -> None:
         self.op, self.args, self.value, self.is_formula, self.degree = op, args, value, is_formula, degree
+        self.bits = 1
+        """For a written term, a bound on the size of its numbers once it is multiplied out."""
         self.depth: int = 1 + max([arg.depth for arg in args]) if args else 0
         self.has_exp: bool = op == "exp" or (not is_formula and any(arg.has_exp for arg in args))
 
@@ -45,7 +47,9 @@ def variable(name: str, is_boolean: bool) -> Expr:
 
 
 def constant(value: fmpq | int) -> Expr:
-    return Expr("number", value=fmpq(value), is_formula=False)
+    node = Expr("number", value=fmpq(value), is_formula=False)
+    node.bits = node.value.height_bits()
+    return node
 
 
 def apply(op: str, *args: Expr) -> Expr:
@@ -64,6 +68,11 @@ def apply(op: str, *args: Expr) -> Expr:
         FORMULA_DEPTH.check(node.depth, "The formula")
     if node.degree > SMALL:
         DEGREE.check(node.degree, "The weight")
+    if node.args and not node.is_formula:
+        sizes = [arg.bits for arg in node.args]
+        node.bits = {"*": sum(sizes), "^": sizes[0] * (node.value or 0)}.get(node.op, max(sizes) + 1)
+        if node.bits > 1_000_000 and node.bits // 4 > (most := DEGREE.value * DIGITS.value):
+            raise LimitError(f"Multiplied out, a term has numbers of over {most:,} digits: the limits degree × digits.")
     return node
 
 

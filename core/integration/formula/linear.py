@@ -231,9 +231,12 @@ def interpret(
             case "+":
                 return pairwise_reduce(operator.add, args)
             case "ite" if node in ladders:  # each rung is a map f ↦ a + m·f, and the maps compose in pairs
-                rungs = [(taken * value, one - taken) for taken, value in zip(args[:-1:2], args[1::2], strict=True)]
+                tests = zip(ladders[node][:-1:2], args[:-1:2], args[1::2], strict=True)
+                rungs = [(taken * value, whole(negation(c)) if whole else one - taken) for c, taken, value in tests]
                 found, missed = pairwise_reduce(lambda f, g: (f[0] + f[1] * g[0], f[1] * g[1]), rungs)
                 return found + missed * args[-1]
+            case "ite" if whole:
+                return args[0] * args[1] + whole(negation(node.args[0])) * args[2]
             case "ite":
                 return args[2] + args[0] * (args[1] - args[2])
             case "^":

@@ -142,7 +142,7 @@ def implied(
             else:
                 needed += 1
             before, steps = steps, solver.statistics().get_key_value("rlimit count")
-            spend(500 + (steps - before) / 3)
+            spend(300 + translation.size + (steps - before) / 3)
             return
         first, second = among[: len(among) // 2], among[len(among) // 2 :]
         for tried, held in ((first, second), (second, first)):
