@@ -1,10 +1,12 @@
 """Any value as a colour: a text that equal values share and unequal ones do not, in any graph and in any run."""
 
+import ast
 import dataclasses
 import hashlib
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
@@ -14,12 +16,25 @@ from typing import Any
 
 import numpy as np
 
-from liftlab.core.base.wording import counted, shown
+from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
-from liftlab.core.graphs.graph import Graph
 
 LONGEST = 100
-_LIKE_ANOTHER_VALUE = re.compile(r"""[-\d('"{<]|(nan|inf|None)?\Z""")
+_LIKE_ANOTHER_VALUE = re.compile(r"""[('"{<]|(-?\d[-+\d./e]*|nan|-?inf|None)?\Z""")
+
+
+class _Text(str):
+    """A colour's text whose value cannot be had back, and which is still that colour."""
+
+
+def colour_value(text: str) -> object:
+    """A value whose `colour_text` is this."""
+    if not _LIKE_ANOTHER_VALUE.match(text) and len(text) <= LONGEST:
+        return text
+    with suppress(ValueError, SyntaxError, TypeError, InputError):
+        if "\\" not in text and (value := ast.literal_eval(text[:LONGEST])) is not None and colour_text(value) == text:
+            return value
+    return _Text(text)
 
 
 def colour_text(value: object) -> str:
@@ -27,6 +42,8 @@ def colour_text(value: object) -> str:
 
     A long text gives way to its start and its SHA-256.
     """
+    if isinstance(value, _Text):
+        return str(value)
     text = str.__str__(value) if isinstance(value, str) and not _LIKE_ANOTHER_VALUE.match(value) else _spelt(value)
     if len(text) <= LONGEST:
         return text
@@ -105,20 +122,3 @@ def rows_of(given: Any, count: int, what: str) -> Sequence[object]:
     if len(given) != count:
         raise InputError(f"the graph has {counted(count, what)}, and {counted(len(given), 'colour')} came with it")
     return given
-
-
-def colours_by_number(given: Any, graph: Graph) -> dict[int, str]:
-    """From a mapping whose keys are nodes or their names, or from one value for each node in order."""
-    if hasattr(given, "iloc"):  # pandas has the nodes in its index
-        given = dict(zip(given.index, rows_of(given, len(given), "node"), strict=True))
-    if not hasattr(given, "items"):
-        return colours_in_order(rows_of(given, graph.n, "node"))
-    numbers = {node: number for number, node in enumerate(graph.nodes)}
-    colours = {}
-    for node, value in given.items():
-        number = numbers[node] if node in numbers else graph.numbers.get(str(node))
-        if number is None:
-            raise InputError(f"the node {shown(str(node))} has a colour but is not in the graph")
-        if value is not None:
-            colours[number] = colour_text(value)
-    return colours

@@ -12,6 +12,7 @@ from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.base.partition import class_numbers
 from liftlab.core.base.wording import counted, shown
 from liftlab.core.errors import InputError
+from liftlab.core.graphs.colours import colour_value
 from liftlab.core.limits import EDGES, NODES
 
 if TYPE_CHECKING:
@@ -181,10 +182,10 @@ class Graph:
             result = nx.DiGraph() if self.directed else nx.Graph()
         result.add_nodes_from(self.nodes)
         for node, colour in self.colours.items():
-            result.nodes[self.nodes[node]]["color"] = colour
+            result.nodes[self.nodes[node]]["color"] = colour_value(colour)
         attributes: dict[str, list[Any]] = {"weight": self.weights.tolist()} if self.weighted else {}
         if self.kinds is not None:
-            attributes["kind"] = self.kinds.tolist()
+            attributes["kind"] = [kind and colour_value(kind) for kind in self.kinds]
         result.add_edges_from(
             (self.nodes[tail], self.nodes[head], {key: values[edge] for key, values in attributes.items()})
             for edge, (tail, head) in enumerate(self.edges.tolist())

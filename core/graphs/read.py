@@ -14,7 +14,7 @@ from liftlab.core.base.wording import counted, shown
 from liftlab.core.errors import InputError
 from liftlab.core.files import PathLike, Source, decode, read_source, read_sources
 from liftlab.core.graphs.attributed import Attributes, has_attributes, of_attributed
-from liftlab.core.graphs.colours import colours_by_number
+from liftlab.core.graphs.colours import colour_text, colours_in_order, rows_of
 from liftlab.core.graphs.formats.builder import within_limits
 from liftlab.core.graphs.formats.known import format_of
 from liftlab.core.graphs.formats.nauty import Graph6Lines, looks_like_nauty
@@ -178,7 +178,7 @@ def as_graph(
             graph = replace(graph, weights=np.ones(graph.m), kinds=None)
     if colours is not None:
         from_file = isinstance(colours, str | os.PathLike | Source)
-        found = _colours(colours, graph) if from_file else colours_by_number(colours, graph)
+        found = _read_colours(colours, graph) if from_file else _given_colours(colours, graph)
         reading = f"{graph.reading or 'a graph'}; {counted(len(set(found.values())), 'node colour')} given"
         graph = replace(graph, colours={**graph.colours, **found}, reading=reading)
     if directed and not graph.directed:
@@ -198,7 +198,24 @@ def _without_attributes(given: GraphLike, directed: bool, pick: int | None) -> G
     return of_collection(given, directed)
 
 
-def _colours(given: PathLike | Source, graph: Graph) -> dict[int, str]:
+def _given_colours(given: Any, graph: Graph) -> dict[int, str]:
+    """From a mapping whose keys are nodes or their names, or from one value for each node in order."""
+    if hasattr(given, "iloc"):  # pandas has the nodes in its index
+        given = dict(zip(given.index, rows_of(given, len(given), "node"), strict=True))
+    if not hasattr(given, "items"):
+        return colours_in_order(rows_of(given, graph.n, "node"))
+    numbers = {node: number for number, node in enumerate(graph.nodes)}
+    colours = {}
+    for node, value in given.items():
+        number = numbers[node] if node in numbers else graph.numbers.get(str(node))
+        if number is None:
+            raise InputError(f"the node {shown(str(node))} has a colour but is not in the graph")
+        if value is not None:
+            colours[number] = colour_text(value)
+    return colours
+
+
+def _read_colours(given: PathLike | Source, graph: Graph) -> dict[int, str]:
     source = _composed(given)
     colours: dict[int, str] = {}
     for name, colour, line in read_values(source, graph.numbers.__contains__, graph.n, ("Node", "Colour")):
@@ -208,4 +225,6 @@ def _colours(given: PathLike | Source, graph: Graph) -> dict[int, str]:
             raise source.error(f"the node {shown(name)} has no colour after it", line)
         if colours.setdefault(graph.numbers[name], colour) != colour:
             raise source.error(f"the node {shown(name)} has been given another colour before", line)
+    if not colours:
+        raise source.error('no node is given a colour here: write lines such as "a red"')
     return colours

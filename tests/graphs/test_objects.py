@@ -57,7 +57,7 @@ def test_every_form_of_a_graph_is_that_graph(form):
 
 @given(graphs())
 def test_the_way_to_networkx_and_back(graph):
-    assert contents(as_graph(graph.to_networkx()))[:3] == contents(graph)[:3]
+    assert contents(as_graph(graph.to_networkx())) == contents(graph)
 
 
 def test_the_callers_nodes_are_kept_and_get_distinct_names():
@@ -77,9 +77,11 @@ VALUES = st.recursive(ATOMS | WORDS, lambda inner: st.lists(inner, max_size=2).m
 
 
 @given(st.lists(VALUES, min_size=20, max_size=20))
-def test_colours_are_equal_exactly_when_their_values_are(values):
+def test_colours_are_equal_exactly_when_their_values_are_and_outlast_networkx(values):
     assert len({(value, colour_text(value)) for value in values}) == len(set(values))
     assert len(set(map(colour_text, values))) == len(set(values))
+    graph = as_graph(nx.empty_graph(20), colours=values)
+    assert as_graph(graph.to_networkx()).colours == graph.colours
 
 
 def test_long_features_that_differ_in_the_middle_or_the_last_digit_stay_apart():

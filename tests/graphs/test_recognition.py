@@ -56,6 +56,7 @@ def test_each_sample_gives_its_graph_or_a_refusal_under_every_name_and_reader(fo
         ("(0, 0) (0, 1) {}\n", "a bracket or a comma"),
         ('{"name": ["a"], "needs": ["b"]}', "neither"),
         ("[(1, 2), (2, print(3))]", "only names"),
+        ("a -> b, c\nb -> c\n", 'line 1: .* is not "a -- b"'),
         ("0110\n1001\n1001\n", "square"),
     ],
 )
@@ -112,6 +113,11 @@ PATH = [("a", "b", 1), ("b", "c", 2)]
 )
 def test_names_weights_and_direction_in_each_notation(text, directed):
     assert contents(read(text)) == (["a", "b", "c"], PATH, directed, {})
+
+
+def test_among_names_with_spaces_a_weight_needs_its_colon():
+    graph = read("A -> Route 66\nRoute 66 -> LA: 2")
+    assert (graph.names, graph.weights.tolist()) == (("A", "Route 66", "LA"), [1, 2])
 
 
 def test_dot_agrees_with_pydot():

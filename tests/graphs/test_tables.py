@@ -112,6 +112,12 @@ def test_colours_as_people_write_them(text):
     assert colours(text) == {"a": "1", "c": "2"}
 
 
+@pytest.mark.parametrize("text", ["", "node,colour\n"])
+def test_a_table_with_no_colours_is_refused(text):
+    with pytest.raises(InputError, match="no node is given a colour"):
+        colours(text)
+
+
 def test_a_doubt_about_colours_is_asked():
     with pytest.raises(AmbiguityError, match='"Age" or "Team"'):
         colours("Name,Age,Team\na,30,red")

@@ -14,24 +14,31 @@ from liftlab.core.graphs.plain import as_neighbours
 _LINK = re.compile(r'"[^"]*"|(<-{1,2}>|-{1,2}>|<-{1,2}|--|[→←↔—]|(?<= )[-–](?= ))')
 _NAME = re.compile(r'"([^"]+)"|([^\s",;:=<>{}\[\]][^",;=<>{}\[\]\t]*)')
 _WEIGHT = re.compile(r"(?:: *| )([-+−]?\.?\d[\d.,]*(?:e[-+]?\d+)?)$")
+_SPACED_NAME = re.compile(r"^[ \t]*+\w(?:(?!--)[^\s<>→←↔—])*+ ++\w", re.MULTILINE)
+_PLAINLY_LINKED = re.compile(r"\s*\w+ (--|--?>) \S")
 _HEAD = re.compile(r'\s*("[^"]+"|[^\s,;:"{]++(?: [^\s,;:"{]++)*+) ?:(?=\s|$|[\d ,]+$)')
 
 
-def _chain(text: str) -> tuple[list[str], list[str], str] | None:
-    """The names of a line such as `a -> b -> c: 2`, the links between them and the weight, if it is such a line."""
+def _chain(text: str, bare: bool = True) -> tuple[list[str], list[str], str] | None:
+    """The names of a line such as `a -> b -> c: 2`, the links between them and the weight, if it is such a line.
+
+    A weight needs no colon if it may be `bare`.
+    """
     text = text.partition(" #")[0].strip().rstrip(";,")
     links = [found for found in _LINK.finditer(text) if found[1]]
     bounds = [0, *(end for link in links for end in link.span()), len(text)]
     parts, weight = [text[start:end].strip() for start, end in zip(bounds[::2], bounds[1::2], strict=True)], ""
-    if links and (found := _WEIGHT.search(parts[-1])) and (":" in found[0] or " " not in parts[0]):
+    if links and (found := _WEIGHT.search(parts[-1])) and (":" in found[0] or bare):
         parts[-1], weight = parts[-1][: found.start()].rstrip(), found[1]
     names = [found[1] or found[2] for part in parts if (found := _NAME.fullmatch(part))]
     return (names, [link[1] for link in links], weight) if len(names) == len(parts) else None
 
 
 def looks_like_arrows(start: Source) -> bool:
-    """Some line has a link, and no line is two words without one."""
+    """Most lines plainly have a link; or some has, and none is two words without one."""
     sample = [(text, _chain(text)) for _, text in islice(lines(start), SAMPLE) if len(text) < 2000]
+    if 2 * sum(bool(_PLAINLY_LINKED.match(text)) for text, _ in sample) > len(sample):
+        return True
     linked = [text for text, chain in sample if chain and chain[1]]
     spaced = any(re.search(r"\s(\W{1,3})\s|>|→", text) or len(text.split()) == 1 for text in linked)
     return spaced and all(
@@ -41,8 +48,9 @@ def looks_like_arrows(start: Source) -> bool:
 
 def read_arrows(source: Source, directed: bool) -> list[Graph]:
     builder = Builder(source)
+    bare = not _SPACED_NAME.search(source.text)  # else the number in "a -> Route 66" is part of a name
     for line, text in lines(source):
-        chain = _chain(text) if len(text) < 100_000 else None
+        chain = _chain(text, bare) if len(text) < 100_000 else None
         if chain is None or (not chain[1] and len(words(text)) > 1):
             raise source.error(f'{shown(text.strip())} is not "a -- b", "a -> b" or one name', line)
         names, links, weight = chain
