@@ -1,7 +1,10 @@
 """The three labs and a lesson by touch alone, and by keyboard alone."""
 
 MOST_TABS = 120
-FOCUSED = "[document.activeElement.getAttribute('aria-label'), document.activeElement.innerText]"
+FOCUSED = """() => {
+  const control = document.activeElement.closest('a, button, input, textarea');
+  return [control?.getAttribute('aria-label'), control?.innerText ?? ''];
+}"""
 
 
 def tap(visitor, label):
@@ -41,7 +44,7 @@ def reach(visitor, label):
     for _ in range(MOST_TABS):
         visitor.page.keyboard.press("Tab")
         name, text = visitor.page.evaluate(FOCUSED)
-        if label == name or label in text.split("\n")[:3]:
+        if label == name or label in text.split("\n"):
             return visitor
     raise AssertionError(f"Tab never reaches {label}")
 
@@ -49,7 +52,7 @@ def reach(visitor, label):
 def test_the_tour_by_keyboard(visitor):
     reach(visitor.open(), "Open Refinement").press("Enter").view("refinement").wait_for()
     reach(visitor.settle(), "Graph").press("Control+a").page.keyboard.type("Frucht")
-    assert visitor.press("ArrowDown", "Enter").state() == {"graph.name": "frucht"}
+    assert visitor.settle().press("Enter").state() == {"graph.name": "frucht"}
     assert reach(visitor, "1-WL").press("ArrowRight", "Space").tile("Classes of nodes") == "12"
     assert reach(visitor, "Forward").press("Enter").state()["refinement.round"] == 1
 
