@@ -4,12 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from liftlab.core.errors import LiftlabError
+from liftlab.core.errors import InputError, LiftlabError, LimitError
 from liftlab.explorer.catalogue import Lab
 from liftlab.explorer.lessons import course, shelf
-from liftlab.explorer.lessons.lesson import Lesson, Step, load
+from liftlab.explorer.lessons.lesson import Goal, Lesson, Step, load
 from liftlab.explorer.lessons.marking import is_met, is_right
 from liftlab.explorer.state import address, document
+from liftlab.explorer.state.document import Values
 from liftlab.explorer.state.shell import LESSON, LESSON_STEP, PREDICTION
 from liftlab.explorer.views.component import Handler, mount
 from liftlab.explorer.views.text import note, number
@@ -116,10 +117,18 @@ def _verdict(step: Step, prediction: str, truth: object) -> Data:
     return {"verdict": f"You said {prediction}; it is {shown}.", "tone": "warning"}
 
 
+def _is_reached(lesson: Lesson, goal: Goal, values: Values, tolerance: float) -> bool:
+    """Work that is half done may have no answer at all, and the lab itself then says why."""
+    try:
+        return is_met(lesson, goal, values, tolerance)
+    except (InputError, LimitError):
+        return False
+
+
 def _task(lesson: Lesson, position: int, prediction: str | None, *, fair: bool) -> Data:
     """The goals are computed for the lab as the user has it. It is not `fair` if they changed what they may not."""
     step, before, now = lesson.steps[position], lesson.scene(position, False), course.on_stage(lesson)
-    met = [fair and is_met(lesson, goal, now, step.tolerance) for goal in step.goals]
+    met = [fair and _is_reached(lesson, goal, now, step.tolerance) for goal in step.goals]
     goals = [{"text": lesson.typeset(goal.text, now), "met": each} for goal, each in zip(step.goals, met, strict=True)]
     data: Data = {"task": lesson.typeset(step.task, before), "goals": goals}
     if not all(met):
