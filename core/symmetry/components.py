@@ -1,35 +1,22 @@
-"""Connected components, with no library to load for a small graph."""
+"""Connected components, with no library to load."""
 
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.base.compiled import kernel
+from liftlab.core.base.partition import class_numbers
 
 
 def joined(n: int, tails: Ints, heads: Ints) -> Ints:
-    """The component of each of n items under these links, numbered as their first members come."""
-    ends = (np.ascontiguousarray(end, dtype=np.int64) for end in (tails, heads))
-    return _union_find.for_size(n + len(tails))(n, *ends)
+    """The component of each of n items under these links, numbered as their first members come.
 
-
-def _root(parent: Ints, item: int) -> int:
-    while parent[item] != item:
-        parent[item] = parent[parent[item]]
-        item = parent[item]
-    return item
-
-
-@kernel(_root)
-def _union_find(n: int, tails: Ints, heads: Ints) -> Ints:
-    parent = np.arange(n)
-    for link in range(len(tails)):
-        first, second = _root(parent, tails[link]), _root(parent, heads[link])
-        parent[max(first, second)] = min(first, second)
-    component, count = np.empty(n, np.int64), 0
-    for item in range(n):
-        if parent[item] == item:
-            component[item] = count
-            count += 1
-        else:
-            component[item] = component[parent[item]]  # a parent comes before its children
-    return component
+    In each pass, every root hangs itself under the least root that it is linked to. That takes O(log n) passes.
+    """
+    roots = np.arange(n)
+    while len(tails):
+        np.minimum.at(roots, np.maximum(tails, heads), np.minimum(tails, heads))
+        while not np.array_equal(above := roots.take(roots), roots):
+            roots = above
+        tails, heads = roots.take(tails), roots.take(heads)
+        apart = tails != heads
+        tails, heads = tails[apart], heads[apart]
+    return class_numbers(roots)

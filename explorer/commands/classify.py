@@ -3,7 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING
 
-from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options, as_told
+from liftlab import core
+from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options
 
 if TYPE_CHECKING:
     from liftlab.core.symmetry.data_sets.classification import Classification, Collision, Score
@@ -33,10 +34,14 @@ def register(commands: Commands) -> None:
 
 
 def _classify(options: argparse.Namespace) -> "Classification":
-    from liftlab.core.symmetry.data_sets.api import classify
+    from liftlab.core.symmetry.data_sets.data_set import files_in
 
-    result = classify(
-        [as_told(path, options) for path in options.files],
+    sources = (source for path in options.files for source in files_in(path, options.labels))
+    result = core.classify(
+        [
+            core.read_source(each, format=options.format, header=options.header, columns=options.columns)
+            for each in sources
+        ],
         options.k,
         rounds=options.rounds,
         labels=options.labels,
@@ -52,10 +57,10 @@ def _classify(options: argparse.Namespace) -> "Classification":
 def _describe(result: "Classification") -> str:
     from liftlab.core.base.wording import counted
 
-    pairs = f"{counted(result.colliding_pairs, 'colliding pair')}"
+    pairs = counted(result.colliding_pairs, "colliding pair")
     if result.colliding_pairs:
-        pairs += f", {result.best.colliding_pairs:,} of them true duplicates"
-    lines = [f"With {result.test}, {result.graphs:,} graphs fall into {counted(result.classes, 'class')}: {pairs}."]
+        pairs += f", of which {result.best.colliding_pairs:,} isomorphic"
+    lines = [f"{counted(result.graphs, 'graph')} in {counted(result.classes, 'class')} under {result.test}: {pairs}."]
     if result.accuracy_bound is not None:
         lines.append(
             f"No model that sees only this much gets more than {result.accuracy_bound:.2%} of the labels right."

@@ -7,7 +7,8 @@ stabilize       the program `stabilize` of the same, which takes tuples of any l
 wlk             the program `WL_Test.exe` of NascimbenPRS/Weisfeiler-Leman-k
 brec            the BREC benchmark as text, with a pair of graph6 strings at the end of each line
 
-Against dejavu, both sides start from adjacency lists in memory. The other programs are timed whole, from their input
+Both sides start from the same thing. Against dejavu that is the file, or adjacency lists in memory: a SciPy matrix and
+its own arrays. Against NetworkX and igraph it is a NetworkX graph. The other programs are timed whole, from their input
 as text, and liftlab from a graph in memory.
 """
 
@@ -20,15 +21,16 @@ from functools import partial
 from pathlib import Path
 from zlib import crc32
 
+import igraph
 import networkx as nx
 import numpy as np
+from scipy import sparse
 
 from liftlab.core import compare, orbits, refine
 from liftlab.core.base.partition import in_order_of_appearance
 from liftlab.core.graphs import families
 from liftlab.core.graphs.formats.nauty import parse_graph6
 from liftlab.core.graphs.graph import Graph
-from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.structure import Structure
 from liftlab.explorer.labs.refinement.work import warm_up
 from tests.benchmarks.harness import Race, Timed
@@ -38,6 +40,7 @@ def races(peers, seed):
     warm_up()
     with tempfile.TemporaryDirectory() as folder:
         yield from _one(peers, seed, Path(folder))
+        yield from _orbits(seed)
         yield from _two(peers, seed)
         yield from _three(peers, seed, Path(folder))
         yield from _large(seed, Path(folder))
@@ -71,15 +74,56 @@ def _one(peers, seed, folder):
         "binary tree, 131,071 nodes": partial(families.tree, 2, 16),
     }
     for case, make in cases.items() if "dejavu" in peers else ():
-        structure = Structure.of_graphs(graph := make())
-        assert structure.rows
-        theirs = partial(_dejavu, peers["dejavu"], _dimacs(graph, folder / "graph.col"))
-        yield Race("1-WL", case, lambda s=structure: colour_refinement(s).classes, "dejavu", theirs, mean_target=2)
-    graph = cases[case := "random, 100,000 nodes"]()
-    theirs = nx.empty_graph(graph.n)
-    theirs.add_edges_from(graph.edges.tolist())
+        path = _dimacs(graph := make(), folder / "graph.col")
+        ours, theirs = partial(_node_classes, _matrix(graph)), partial(_dejavu, peers["dejavu"], path)
+        yield Race("1-WL from a matrix", case, ours, "dejavu", theirs, mean_target=1.5)
+        ours, theirs = partial(_node_classes, path), partial(_dejavu_whole, peers["dejavu"], path)
+        yield Race("1-WL from a file", case, ours, "dejavu", theirs, 2)
+    graph = cases[case := "random, 100,000 nodes"]().to_networkx()
     rounds = refine(graph).rounds + 1  # networkx cannot tell when to stop, so it is told
-    yield Race("1-WL", case, lambda: refine(graph).node_classes, "networkx", partial(_networkx, theirs, rounds), 100)
+    yield Race(
+        "1-WL from NetworkX", case, partial(_node_classes, graph), "networkx", partial(_networkx, graph, rounds), 12
+    )
+
+
+def _node_classes(graph):
+    return refine(graph).node_classes
+
+
+def _matrix(graph):
+    arcs = graph.as_directed()
+    return sparse.csr_array((arcs.weights, tuple(arcs.edges.T)), (graph.n, graph.n))
+
+
+def _orbits(seed):
+    sun = nx.cycle_graph(500)
+    sun.add_edges_from((leaf % 500, 500 + leaf) for leaf in range(1500))
+    cases = {
+        "cubic, 2,000 nodes": (nx.random_regular_graph(3, 2000, seed), 0.9),
+        "torus, 60 × 60": (nx.grid_2d_graph(60, 60, periodic=True), 0.9),
+        "12-cube": (nx.hypercube_graph(12), 0.9),
+        "random, 10,000 nodes": (nx.gnm_random_graph(10_000, 30_000, seed), 10),
+        "random tree, 5,000 nodes": (nx.random_labeled_tree(5000, seed=seed), 10),
+        "cycle of 500 with 3 leaves at each node": (sun, 10),
+    }
+    for case, (graph, target) in cases.items():
+        yield Race("orbits and order", case, partial(_our_orbits, graph), "igraph", partial(_igraph, graph), target)
+
+
+def _our_orbits(graph):
+    found = orbits(graph)
+    return found.node_classes, int(found.group_order)
+
+
+def _igraph(graph):
+    numbers = {node: number for number, node in enumerate(graph)}
+    whole = igraph.Graph(len(graph), [(numbers[tail], numbers[head]) for tail, head in graph.edges])
+    moves = [(node, image) for each in whole.automorphism_group() for node, image in enumerate(each) if node != image]
+    return len(igraph.Graph(len(graph), moves).connected_components()), whole.count_automorphisms()
+
+
+def _dejavu_whole(program, path):
+    return _dejavu(program, path).answer
 
 
 def _dejavu(program, path):

@@ -39,6 +39,12 @@ def test_a_data_set_is_named_by_its_folder_its_zip_or_its_arcs(tmp_path):
         assert result.read_as.startswith("the TU data set TOY; only the edges as structure; undirected; 3 graphs")
 
 
+def test_only_a_readme_may_come_with_a_data_set():
+    assert classify([*sources(), Source("README.txt", "About the toy.")]).graphs == 3
+    with pytest.raises(InputError, match=r"more\.g6: a TU data set is classified alone"):
+        classify([*sources(), Source("more.g6", "A_")])
+
+
 @pytest.mark.parametrize(
     ("part", "text", "switch"),
     [

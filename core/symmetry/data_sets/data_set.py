@@ -13,7 +13,7 @@ import numpy as np
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
-from liftlab.core.files import Source, read_source, read_sources
+from liftlab.core.files import PathLike, Source, read_source, read_sources
 from liftlab.core.graphs.colours import as_array
 from liftlab.core.graphs.formats.known import FORMATS, format_of
 from liftlab.core.graphs.formats.nauty import looks_like_nauty
@@ -79,7 +79,7 @@ def as_data_set(given: GraphsLike, options: Options, labels: Any = None) -> Data
         raise InputError(f"a data set is a path or a list of graphs, not one {type(given).__name__}")
     items = given if isinstance(given, Sequence) else list(given)
     if items and all(map(_is_file, items)):
-        found = _of_files([source for item in items for source in _sources(item, labels)], options)
+        found = _of_files([source for item in items for source in files_in(item, labels)], options)
     else:
         found = _of_objects(items, options)
     if labels is not None:
@@ -99,8 +99,8 @@ def _is_file(item: Any) -> bool:
     return isinstance(item, os.PathLike | Source)
 
 
-def _sources(item: Any, labels: Any) -> list[Source]:
-    """The files of a folder or a zip file. One file of a TU data set brings the others."""
+def files_in(item: PathLike | Source, labels: Any = None) -> list[Source]:
+    """The files of a folder or a zip file, but for that of the labels. One of a TU data set brings the others."""
     if isinstance(item, Source):
         return [item]
     path = Path(item)
@@ -162,9 +162,10 @@ def _of_files(sources: Sequence[Source], options: Options) -> DataSet:
 
 
 def _of_tu(files: tu.TUFiles, sources: Sequence[Source], options: Options) -> DataSet:
-    strangers = [source.name for source in sources if not source.name.startswith(f"{files.stem}_")]
-    if strangers:
-        raise InputError("a TU data set is classified alone, and this file is no part of it", strangers[0])
+    archive, separator, _ = files.stem.partition(".zip/")
+    for source in sources:
+        if not (source.name.startswith(archive + separator) or _NO_GRAPH.match(Path(source.name).name)):
+            raise source.error("a TU data set is classified alone, and this file is no part of it")
     wanted = {
         "node_labels": options.node_labels,
         "edge_labels": options.edge_labels,

@@ -11,4 +11,4 @@ def warm_up() -> None:
     """Compile every kernel, by jobs that are too large for plain Python."""
     refine(named_graph("path", n=30_000))
     refine(named_graph("path", n=110), 2)
-    orbits(named_graph("tree", depth=15))
+    orbits(named_graph("tree", depth=16))
