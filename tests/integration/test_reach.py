@@ -93,6 +93,13 @@ def test_a_simplex_of_40_moved_and_stretched():
     ]
 
 
+def test_a_long_sum_in_the_weight():
+    squares = "\nweight " + " + ".join(f"{index} * x{index}^2" for index in range(20))
+    z = Fraction(2 * 190, factorial(22))
+    assert answers(reach.simplex(20) + squares) == [z, 1 - Fraction(19, 20) ** 22]
+    assert answers(reach.cross(20) + squares) == [z * 2**20, Fraction(9, 10) ** 22 / 2]
+
+
 def test_a_dirichlet_density():
     assert answers(reach.dirichlet(20))[0] == Fraction(2, factorial(42))
 

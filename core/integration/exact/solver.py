@@ -23,6 +23,9 @@ from liftlab.core.integration.formula.rationals import ONE, ZERO, pairwise_reduc
 from liftlab.core.integration.formula.simplify import independent_parts, joined, without_implied
 from liftlab.core.integration.formula.splitting import multiplicands, summands
 
+WIDE = 5
+"""A sum on more variables is worth taking apart."""
+
 
 class Exact:
     """Raises `LimitError` past the budget or the memory, and for a weight with exp. A failed query does no harm."""
@@ -91,23 +94,51 @@ class Exact:
 
 
 class _Part:
-    """A connected model, solved in the variables that suit it. Those that are `changed` have another meaning there."""
+    """A connected model, solved in the variables that suit it. Its solver knows nothing of those that are `changed`."""
+
+    solver: TreeSolver | Eliminator
 
     def __init__(self, model: Model, budget: Budget, last: str | None = None) -> None:
-        self.model, self.changed = model, set[str]()
-        if any(len(scope) > 2 for scope in model.by_scope):
-            model, terms = straightened(model, budget, last)
-            model, sums = with_running_sums(model, budget, last)
-            self.changed = terms | sums
-        self.solver: TreeSolver | Eliminator
-        if find_loop(model.neighbours):
-            self.solver = Eliminator(_in_reading_order(model), budget, last)
+        self.model = model
+        if last is None and (z := _by_summands(model, budget)) is not None:
+            self.z, self.changed = z, set(model.box)
+            return
+        narrowed, self.changed = _narrowed(model, budget, last)
+        if find_loop(narrowed.neighbours):
+            self.solver = Eliminator(_in_reading_order(narrowed), budget, last)
         else:
-            self.solver = TreeSolver(model, budget, last)
+            self.solver = TreeSolver(narrowed, budget, last)
+        self.z = self.solver.z
+
+
+def _narrowed(model: Model, budget: Budget, keep: str | None = None) -> tuple[Model, set[str]]:
+    """The model after the changes of variables that undo wide sums, and the names that have another meaning there."""
+    if _widest(model) <= 2:
+        return model, set()
+    model, terms = straightened(model, budget, keep)
+    model, sums = with_running_sums(model, budget, keep)
+    return model, terms | sums
+
+
+def _by_summands(model: Model, budget: Budget) -> fmpq | None:
+    """Z as the integral of the rest times the mean of a long sum in the weight, if only that sum keeps it wide."""
+    for factor in model.weights:
+        if len(factor.scope) > WIDE and all(len(names(term)) <= 2 for term in summands(factor.lowered)):
+            if _widest(with_running_sums(model, budget)[0]) <= WIDE:
+                break
+            rest = replace(model, factors=tuple(other for other in model.factors if other is not factor))
+            if _widest(_narrowed(rest, budget)[0]) <= 2 and (exact := Exact(rest, budget)).z:
+                return exact.z * exact.mean(factor)
+            break
+    return None
 
 
 def _product(parts: Sequence[_Part]) -> fmpq:
-    return pairwise_reduce(operator.mul, [ONE, *(part.solver.z for part in parts)])
+    return pairwise_reduce(operator.mul, [ONE, *(part.z for part in parts)])
+
+
+def _widest(model: Model) -> int:
+    return max(map(len, model.by_scope), default=0)
 
 
 def _width(model: Model) -> int:

@@ -26,7 +26,7 @@ class _Piece:
 
 
 def with_running_sums(model: Model, budget: Budget, keep: str | None = None) -> tuple[Model, set[str]]:
-    """A model with the same integral, and the names that now stand for sums. It must hold no "compare"."""
+    """A model with the same integral, and the names that now stand for sums."""
     sums = _Sums(model, budget)
     progress = True
     while progress:
