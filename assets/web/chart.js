@@ -68,7 +68,7 @@ function layout(data, traces, theme, root) {
   const legend = traces.filter((each) => each.showlegend).length > 1;
   const scale = textScale();
   const { headroom } = barLabels([...data.traces, ...data.frames.flat()], root.clientWidth);
-  const top = ((data.title ? 30 : 10) + (legend ? 22 : 0)) * scale + headroom;
+  const top = ((data.title ? 30 : legend ? 10 : 24) + (legend ? 22 : 0)) * scale + headroom;
   return merged({
     width: root.clientWidth, height: root.clientHeight,
     font: { family: FONT, size: (root.clientHeight > 420 ? 15 : 13) * scale, color: theme.soft }, paper_bgcolor: theme.paper, plot_bgcolor: theme.paper,

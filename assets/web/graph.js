@@ -102,7 +102,7 @@ export default async function graph(root, link) {
     const [[left, right], [bottom, top]] = [extent(all, 0), extent(all, 1)];
     const biggest = [scene, ...scene.frames].flatMap((each) => each.sizes).reduce((a, b) => Math.max(a, b), 1);
     const looped = scene.edges.some(([a, b]) => a === b);
-    const margin = ids.length > 150 ? 16 : largest * (biggest + (looped ? 1 : 0)) + 24 + (scene.overlay?.margin ?? 0);
+    const margin = ids.length > 150 ? 16 : largest * (biggest + (looped ? 1 : 0)) + 24 * textScale() + (scene.overlay?.margin ?? 0);
     const longest = ids.length > 70 ? 0 : Math.min(24, Math.max(0, ...scene.names.map((name, node) => (scene.labels[node] ?? name).length)));
     const room = [width - 2 * margin - Math.min(width / 4, Math.max(0, longest - 2) * 11), height - 2 * margin - bar];
     const scale = Math.min(Math.max(40, room[0]) / (right - left), Math.max(40, room[1]) / (top - bottom));
