@@ -175,7 +175,7 @@ def test_a_hundred_thousand_nodes_are_explored_from_one(visitor):
 def test_cancel_in_compare_goes_back_to_what_was_there(visitor):
     cubic = {"graph.name": "random-regular", "graph.parameters": {"n": 200}}
     assert visitor.open("refinement", cubic | {"refinement.view": "compare"}).tile("Apart under 1-WL") == "no"
-    visitor.page.get_by_text("3-WL", exact=True).click()
+    visitor.page.get_by_role("radio", name="3-WL").click()
     visitor.page.get_by_role("button", name="Cancel").click()
     assert visitor.settle().tile("Apart under 1-WL") == "no"
     assert not visitor.errors()
