@@ -137,3 +137,11 @@ def test_a_folder_of_graphs_with_a_file_of_labels(tmp_path, labels):
     assert (result.groups, result.accuracy_bound) == ([[2, 3]], 2 / 3)
     assert result.data.labels[0] == result.data.labels[2] != result.data.labels[1]
     assert wl_hash(result.to_columns()["file"][2]) == wl_hash(read_graphs(tmp_path / "g2.edges")[0])
+
+
+def test_a_table_of_labels_is_never_taken_for_one_label_a_line():
+    graphs = ["EhEG", "EwCW", "EhCG"]
+    assert classify(graphs, labels=Source("a.csv", "label,graph\nx,1\ny,2\nx,3\n")).data.labels == ["x", "y", "x"]
+    for text in ("1.0 x\n2.0 y\n3.0 x\n", "x,checked\ny,new\nx,old\n"):
+        with pytest.raises(InputError, match=r"a\.csv"):
+            classify(graphs, labels=Source("a.csv", text))

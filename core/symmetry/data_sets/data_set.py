@@ -24,7 +24,7 @@ from liftlab.core.progress import report
 from liftlab.core.symmetry.data_sets import tu
 from liftlab.core.symmetry.data_sets.batch import BATCH_SIZE, Batch, graphs_of
 from liftlab.core.symmetry.data_sets.graph6 import read_lines
-from liftlab.core.symmetry.data_sets.labels import labels_of
+from liftlab.core.symmetry.data_sets.labels import labels_by_line, labels_of
 
 GraphsLike: TypeAlias = Any
 """A path or a `Source`, or a collection of these or of graphs."""
@@ -180,7 +180,7 @@ def _of_tu(files: tu.TUFiles, sources: Sequence[Source], options: Options) -> Da
         reading += f"; {' and '.join(ignored)} left out"
     found = DataSet(batches, None, re.sub(r"\b(node|edge)_", r"\1 ", reading))
     if "graph_labels" in files.parts:
-        found = replace(found, labels=labels_of(files.parts["graph_labels"], len(found)))
+        found = replace(found, labels=labels_by_line(files.parts["graph_labels"], len(found)))
     return found
 
 

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from liftlab.core.base.tables.numbers import is_number
+from liftlab.core.base.tables.rows import SAMPLE
 from liftlab.core.base.tables.values import read_values
 from liftlab.core.base.wording import counted, shown
 from liftlab.core.errors import InputError
@@ -31,13 +32,20 @@ def _mismatch(graphs: int, labels: int) -> str:
 
 
 def _of_file(source: Source, count: int, files: Sequence[tuple[str, int]]) -> list[str]:
-    """A label on each line, or a table of graphs and labels."""
-    lines = [(number, label) for number, line in enumerate(source.text.split("\n"), 1) if (label := line.strip())]
-    rows = [cells for _, line in lines[:1000] if len(cells := re.split(r"[,;\s]+", line.replace('"', ""))) > 1]
-    if rows:
+    """A file of several columns is a table of graphs and labels. Spaces part columns only beside numbers or names."""
+    lines = [line.strip(" \t,;") for line in source.text.split("\n", SAMPLE)[:SAMPLE]]
+    if rows := [cells for line in lines if len(cells := re.split(r"[,;\s]+", line)) > 1]:
         names = _graph_names(count, files)
-        if len({cells[0] for cells in rows} & names.keys()) > len(rows) / 2:
+        keys = {cell for cells in rows for cell in (cells[0], cells[-1]) if cell in names or is_number(cell)}
+        if len(keys) >= len(rows) - 1 > 0 or any(re.search("[,;\t]", line) for line in lines):
             return _of_table(source, names, count)
+    return labels_by_line(source, count)
+
+
+def labels_by_line(source: Source, count: int) -> list[str]:
+    """One label on each line, perhaps under a title."""
+    stripped = (line.strip(' \t,;"') for line in source.text.split("\n"))
+    lines = [(number, label) for number, label in enumerate(stripped, 1) if label]
     if len(lines) == count + 1 and not is_number(title := lines[0][1]) and all(title != each for _, each in lines[1:]):
         del lines[0]
     if len(lines) != count:
