@@ -7,6 +7,7 @@ from liftlab.core.integration.formats.writing import write_problem
 from liftlab.core.lifting.messages.result import Marginals
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.program import LinearProgram
+from liftlab.core.models.model import FactorGraph
 from liftlab.core.symmetry.api import Orbits
 from liftlab.core.symmetry.data_sets.classification import Classification
 from liftlab.core.symmetry.refinement import Comparison, Refinement
@@ -15,6 +16,9 @@ from liftlab.explorer.state.document import Values
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.state.saved import Saved
 from liftlab.explorer.views.given import Given
+
+NO_EVIDENCE = Given("no further evidence", "", value=None)
+"""In place of the lab's example: a result's model has its evidence in it."""
 
 
 def state_of(result: object) -> Saved:
@@ -52,14 +56,15 @@ def _of_graphs(view: str, *graphs: Graph, **settings: object) -> Saved:
 
 def _of_model(view: str, result: Lifting | Marginals, **settings: object) -> Saved:
     """A model whose variables are atoms, as in Smokes(Ann), is drawn as a Markov logic network is."""
-    if result.problem is None:
-        raise InputError("this network was too large to be ground, so it has no picture: see result.to_columns()")
-    if isinstance(result.problem, LinearProgram):
+    problem = result.network or result.problem
+    if isinstance(problem, LinearProgram):
         kind = "lp"
+    elif isinstance(problem, FactorGraph) and not all(name.endswith(")") for name in problem.names):
+        kind = "uai"
     else:
-        kind = "mln" if all(name.endswith(")") for name in result.problem.names) else "uai"
-    file = {kind: Given("your model", "", value=result)}
-    return Saved("lifting", _state("lifting", view, model=kind, **file, **settings))
+        kind = "mln"
+    files = {kind: Given("your model", "", value=result), "db": NO_EVIDENCE, "evid": NO_EVIDENCE}
+    return Saved("lifting", _state("lifting", view, model=kind, **files, **settings))
 
 
 def _schedule(result: Marginals) -> Values:

@@ -25,6 +25,8 @@ def _bound(field: Field[T], then: Then, label: str, shown: T | None = None) -> d
         st.session_state[key] = value
 
     def changed() -> None:
+        if st.session_state[key] is None and field.default is not None:
+            return  # from a widget that loaded too late to be told its value
         field.set(st.session_state[key])
         if then:
             then()

@@ -12,3 +12,7 @@ class Given(Source):
     value: object = field(kw_only=True, compare=False)
     identity: object = field(kw_only=True, default_factory=object)
     """Keeps two of these apart in caches, whatever their values."""
+
+    def __bool__(self) -> bool:
+        """With no value, this stands for no file."""
+        return self.value is not None

@@ -21,10 +21,12 @@ from liftlab.core import (
     marginals,
     orbits,
     refine,
+    smokers,
     wmi,
 )
 from liftlab.explorer import show
 from liftlab.explorer.views.palette import hex_colour
+from liftlab.explorer.views.text import number
 
 NOTEBOOKS = Path(__file__).parents[2] / "docs" / "notebooks"
 LOOP = "real x in [0, 1]\nreal y in [0, 1]\nreal z in [0, 1]\nx < y\ny < z + 1/2\nx + z < 1\n"
@@ -62,6 +64,28 @@ def test_a_lifting_shows_its_own_objective():
     assert ["4.5" in tile_values(show(lift(model, level=level))) for level in (0, 1)] == [True, False]
     program = linear_program([-1, -1], A_ub=[[1, 1]], b_ub=[7.25])
     assert "−7.25" in tile_values(show(lift(program)))
+
+
+PEOPLE = "person = {%s}\nSmokes(person)\nCancer(person)\n1.5 Smokes(x) => Cancer(x)\n"
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        ising(nx.cycle_graph(4), 0.5, 0.25),
+        smokers(nx.path_graph(3)),
+        *(Source("people.mln", PEOPLE % ", ".join(f"P{at}" for at in range(count))) for count in (2, 60)),
+    ],
+    ids=["ising", "smokers", "two people", "sixty people"],
+)
+def test_a_model_is_drawn_without_the_evidence_of_the_labs_example(model):
+    result = lift(model)
+    assert number(result.objective) in tile_values(show(result))
+    beliefs = marginals(model)
+    scene = next(data["scene"] for view, data in show(beliefs).sheet.views.values() if view == "graph")
+    drawn = dict(zip(scene.names, scene.frames[-1].values, strict=True))
+    unobserved = {name: true for name, (_, true) in beliefs.marginals.items() if 0 < true < 1 and name in drawn}
+    assert unobserved and {name: drawn[name] for name in unobserved} == pytest.approx(unobserved, abs=1e-3)
 
 
 def test_charts_become_plotly_figures():
