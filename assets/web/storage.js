@@ -58,7 +58,7 @@ function store(fresh, inUse) {
 }
 
 export default function storage(root, link) {
-  let asked;
+  let asked, writing = 0;
   return {
     async update({ fetch, query, records }) {
       if (fetch) {
@@ -68,8 +68,11 @@ export default function storage(root, link) {
       }
       sessionStorage.setItem(LAST_QUERY, query);
       if (!Object.keys(records).length) return;
+      writing++;
       const worked = await store(records, digestsOf(query)).then(() => true, () => false);
+      writing--;
       link.send("stored", Object.keys(records), worked);
     },
+    isBusy: () => writing > 0,
   };
 }

@@ -73,7 +73,9 @@ def read(query: str, records: Mapping[str, str]) -> None:
     digests = parts["held"].split(".") if "held" in parts else []
     for digest in digests:
         if digest in records:
-            current.values |= saved.from_record(records[digest]).values
+            for name, value in saved.from_record(records[digest]).values.items():
+                current.values[name] = value
+                storage().held[name] = _Held(value, digest, None)
     if not set(digests) <= set(records):
         raise InputError(MISSING)
 

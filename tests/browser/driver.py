@@ -35,7 +35,7 @@ BUSY = """document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
   || !document.querySelector('.ll-shell[data-ready]')
   || !!document.querySelector('[data-testid=stSkeleton]')
   || [...document.querySelectorAll('[data-testid^=stBidiComponent]')].some((at) => !at.querySelector('[data-ready]'))
-  || [...document.querySelectorAll('.ll-view')].some((root) => root.link.ahead)"""
+  || [...document.querySelectorAll('.ll-view')].some((root) => root.link.ahead || root.view?.isBusy?.())"""
 # Quiet for long enough that no debounced event is still to come.
 SETTLED = f"""() => {{
   if (({BUSY}) || !window.quietSince) window.quietSince = performance.now();

@@ -52,6 +52,13 @@ def test_typing_a_graph_can_be_undone(visitor):
     assert visitor.press("Control+z").state() == {"graph.name": "own"}
 
 
+def test_an_answer_for_earlier_text_is_labelled_and_so_is_its_script(visitor):
+    assert not visitor.open("integration").fill("Problem", "0 <= x <= 37").labelled_as_earlier()
+    assert visitor.fill("Problem", "0 <= x <").labelled_as_earlier()
+    visitor.click("Python").page.locator("code").get_by_text("0 <= x <= 37").wait_for()
+    assert "These lines reproduce the dimmed result" in visitor.text()
+
+
 def test_presenting_puts_the_editing_tool_away(visitor):
     visitor.open("refinement").click("Delete").click("Present").click_node("refinement", "3")
     assert "graph.edits" not in visitor.state()
