@@ -4,6 +4,7 @@ Every mutant must be read or refused, quickly. This is no part of the test suite
 """
 
 import random
+import signal
 import sys
 import time
 import traceback
@@ -47,12 +48,18 @@ def attempt(samples, chance):
     return source, lambda: read_graphs(source)
 
 
+def too_slow(*_):
+    raise TimeoutError
+
+
 def main(seconds=600, seed=0):
+    signal.signal(signal.SIGVTALRM, too_slow)
     samples = [*RICH.items(), *((name, write(nx.bull_graph())) for (_, name), write in WRITERS.items())]
     chance, faults, count = random.Random(seed), {}, 0
     while time.process_time() < seconds:
         source, call = attempt(samples, chance)
-        count, started, fault = count + 1, time.process_time(), ""
+        count, fault = count + 1, ""
+        signal.setitimer(signal.ITIMER_VIRTUAL, SLOW_SECONDS)
         try:
             with suppress(LiftlabError):
                 for graph in call():
@@ -60,8 +67,7 @@ def main(seconds=600, seed=0):
                     assert graph.n > 10_000 or len(set(graph.names)) == graph.n
         except Exception:
             fault = "".join(traceback.format_exc().splitlines(keepends=True)[-4:])
-        if time.process_time() - started > SLOW_SECONDS:
-            fault = f"slow on {len(source.text)} characters"
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         if fault and faults.setdefault(fault[:150], source) is source:
             print(fault, repr(source)[:400], sep="\n", flush=True)
     print(f"{count:,} mutants, {len(faults)} kinds of fault")
