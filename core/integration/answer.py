@@ -199,7 +199,7 @@ class Integral:
         if self.exact:
             lines = ["These constraints conflict, and leave no volume:" if self.conflict else "The answer is exact."]
         elif self.method == "sampling":
-            lines = [f"The brackets hold 95 % intervals, from sampling with {counted(self.particles, 'particle')}."]
+            lines = [f"This is an estimate by sampling, with {self.particles:,} particles and 95 % intervals."]
             if self.reason:
                 lines.append(f"Why not exact: {self.reason.rstrip('.')}.")
         else:

@@ -99,7 +99,7 @@ def test_a_click_shows_what_lies_behind_a_node_or_an_edge(visitor):
 def test_problems_without_a_density(visitor):
     open_lab(visitor, text="real x, y in [0, 1]\nx < y\nx > 0.1\ny < x")
     assert (visitor.tile("Z"), rows(visitor, "conflict")) == ("0", ["x < y", "y < x"])
-    visitor.fill("Problem", "real x in [0, 1]\ngiven x = 0.5\nquery x < 1")
+    visitor.fill("Problem", "real x in [0, 1]\ngiven x > 2\nquery x < 1")
     assert "evidence has measure zero" in visitor.errors()[0]
     visitor.fill("Problem", "real x in [0, 3]\nweight x - 1\nquery x > 1")
     assert (visitor.tile("Z"), visitor.tile("Z(x > 1) / Z")) == ("3/2", "4/3")
