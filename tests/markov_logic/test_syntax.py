@@ -153,6 +153,7 @@ def test_other_files_are_opened_only_for_a_network_given_by_its_path(tmp_path):
     [
         ("P(x) => Q(x)", None, "line 5: .* template for learning"),
         ("1 P(x) => Q(x) => P(A)", None, "read in two ways"),
+        ("P(Q(x)) = 0.4", None, "constraint on a probability"),
         ("t mother(t)", None, "functions are not read"),
         ("1 P(mother(x))", None, "functions"),
         ("log(-1) P(x)", None, "has no value"),

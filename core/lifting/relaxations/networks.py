@@ -47,6 +47,9 @@ def lift_network(
     else:
         grounding, found = _exact(network, method) if level == "exact" else _relaxed(network, level, method, whole)
         found = replace(found, network=network, ground=ground_size(count_network(network, grounding), number))
+    if number and not all(network.short_forms):
+        remark = "Long formulas are split into trees of small factors, and this level is that of the split model."
+        found = replace(found, remarks=(*found.remarks, remark))
     return reported(found, list_atoms(grounding, asked, found.classes))
 
 

@@ -19,6 +19,7 @@ _DECLARATION = re.compile(
     rf"(\*?)\s*([^\W\d][\w'-]*|\w[\w'-]*(?=\s*\())\s*(?:\(([\w\s,!?]*)\)(?:\s+({NUMBER})\s+({NUMBER}))?)?"
 )
 _FUNCTION = re.compile(r"\w+\s+\w+\s*\([\w\s,]*\)")
+_PROBABILITY = re.compile(rf"[PR]\(.*\)\s*=\s*{NUMBER}")
 _FOR_LEARNERS = re.compile(r"#(fixweight|fixWeightFreq|unique\s*\{.*\})\Z", re.IGNORECASE)
 _MOST_ARGUMENTS = 16
 _NO_WEIGHT = (
@@ -74,6 +75,8 @@ def _refuse(statement: Statement) -> None:
         raise statement.error(
             "functions are not read; use a predicate with a ! argument, as in Mother(person, person!)"
         )
+    if _PROBABILITY.fullmatch(statement.text):
+        raise statement.error("a constraint on a probability is not read, since its weight would have to be learnt")
     parse_tree(statement)
     raise statement.error(_NO_WEIGHT)
 
