@@ -6,16 +6,21 @@ from typing import Literal
 
 import streamlit as st
 
+from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
 from liftlab.core.lifting.debugger import Regrouping
 from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.explorer.labs.graph_input.question import upload_asking
-from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.canvas import canvas, legend
+from liftlab.explorer.labs.lifting import fields, solve
+from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
 from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.formula import formula, term
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import Mark
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, segments, toggle
 from liftlab.explorer.views.table import Swatch, table
@@ -26,46 +31,73 @@ MOST_PICKED = 200
 
 def show(spec: ModelSpec, shape: Outline) -> None:
     proposal = fields.proposal(shape)
-    left, right = st.columns([11, 9])
-    with right:
-        _start(shape, proposal)
-    found, marked = compute(debugging.verdict, proposal), compute(debugging.marked, proposal, PICKED.value)
+    try:
+        found, marked = compute(debugging.verdict, proposal), compute(debugging.marked, proposal, PICKED.value)
+    except LiftlabError:
+        _start(shape, proposal)  # another start may fit
+        raise
+    is_quick, values, refusal = found.size.entries <= QUICK_ENTRIES, None, ""
+    if is_quick or fields.GROUND_TOO.value:
+        try:
+            values = compute(debugging.objectives, proposal)
+        except LiftlabError as error:
+            refusal = str(error)
+    formula("yours", _comparison(found, values))
+    left, right = stage(11, 9)
     with left:
-        on_node, on_edge = _picker(marked.node_columns), _picker(marked.edge_columns)
         canvas(
             "proposal",
             marked.sketch,
             [marked.look],
-            height=0.86,
+            height=1,
             edge_tips=marked.edge_columns,
-            on_node=on_node,
-            on_edge=on_edge,
+            on_node=_picker(marked.node_columns),
+            on_edge=_picker(marked.edge_columns),
             on_background=PICKED.reset,
         )
         _buttons(found)
-        if PICKED.value:
-            legend(marked.sketch, f"Picked: {', '.join(PICKED.value)}.")
-        else:
-            witness = "Rings and dashes mark the witness." * bool(found.witness)
-            legend(marked.sketch, "Click nodes, edges or rows of the table to pick variables.", witness)
+        meaning = "picked" if PICKED.value else "merged, but not alike"
+        marks = [Mark("ring", meaning), Mark("dashed", meaning)] if PICKED.value or found.witness else []
+        explain(marked.sketch, LETTERS, *marks)
+        hint = "Click nodes, edges or rows of the table to pick variables."
+        note(f"Picked: {', '.join(PICKED.value)}." if PICKED.value else hint, "quiet")
     with right:
-        figures = st.container()
+        _start(shape, proposal)
+        _figures(found, values)
         if found.witness:
             note(f"Not equitable. {found.witness}", "warning")
         else:
             note("The partition is equitable, so this lifting keeps the optimum.", "good")
-        firsts = [first for _, _, first in found.classes]
-        table(
-            "proposed-classes",
-            ["Class", "Size", "First variable"],
-            [(Swatch(index), size, first) for index, size, first in found.classes],
-            selected=[place for place, first in enumerate(firsts) if first in PICKED.value],
-            on_row=_picker(firsts),
-            height=0.36,
-        )
-        wanted = found.size.entries <= QUICK_ENTRIES or toggle("Solve this large LP", fields.GROUND_TOO)
-    with figures, refusals():
-        _figures(found, compute(debugging.objectives, proposal) if wanted else None)
+        _classes(found)
+        if not is_quick:
+            toggle("Solve this large LP", fields.GROUND_TOO)
+        if refusal:
+            note(refusal, "error")
+
+
+def _comparison(found: Verdict, values: debugging.Objectives | None) -> str:
+    """Tying variables can only take solutions away."""
+    best = r"\max" if found.maximise else r"\min"
+    yours, true = rf"{best}_{{x = Br}} c^\top x", rf"{best}_x c^\top x"
+    relation = "=" if not found.witness else r"\le" if found.maximise else r"\ge"
+    if values:
+        yours += " = " + solve.labelled(values.given, "your optimum")
+        true += " = " + solve.labelled(values.true, "true optimum")
+        if values.lost:
+            relation = "<" if found.maximise else ">"
+    return rf"{term('yours', yours, LIFTED)} \quad {relation} \quad {term('true', true, GROUND)}"
+
+
+def _classes(found: Verdict) -> None:
+    firsts = [first for _, _, first in found.classes]
+    table(
+        "proposed-classes",
+        ["Class", "Members", "The first of them"],
+        [(Swatch(index), size, first) for index, size, first in found.classes],
+        selected=[place for place, first in enumerate(firsts) if first in PICKED.value],
+        on_row=_picker(firsts),
+        height=0.5,
+    )
 
 
 def _start(shape: Outline, proposal: Proposal) -> None:
@@ -119,10 +151,11 @@ def _buttons(found: Verdict) -> None:
 
 def _figures(found: Verdict, values: debugging.Objectives | None) -> None:
     if values is None:
-        tiles([Tile("Classes", found.size.variables), Tile("It gives", None, "not solved")])
+        tiles([Tile("Classes", found.size.variables), Tile("Your optimum", None, "not solved")])
         return
     classes = Tile("Classes", found.size.variables, f"{values.repaired:,} needed" if found.witness else "equitable")
-    luck = "by luck" if found.witness and values.lost == 0 else ""
-    tiles([classes, Tile("It gives", values.given), Tile("True value", values.true), Tile("Lost", values.lost, luck)])
+    luck = "invalid, but equal here" if found.witness and values.lost == 0 else ""
+    optima = Tile("Your optimum", values.given, topic="yours"), Tile("True optimum", values.true, topic="true")
+    tiles([classes, *optima, Tile("Lost", values.lost, luck)])
     if luck:
         note("This optimum happens to survive. Try other weights, or a higher level.", "quiet")

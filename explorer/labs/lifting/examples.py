@@ -1,6 +1,17 @@
-"""What the editors hold at first."""
+"""The opening example, and what the editors hold at first."""
 
 from liftlab.core.files import Source
+
+MEETING_RULES = {"joy": "Talks(x) ^ Happy(x)", "clash": "Talks(x) ^ Talks(y) ^ x != y"}
+_PEOPLE = "Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"
+
+
+def meeting(people: int, joy: float, clash: float) -> Source:
+    """People like to talk, but not at the same time. After the first few they are numbered."""
+    names = [*_PEOPLE[:people], *([f"{len(_PEOPLE) + 1}, ..., {people}"] if people > len(_PEOPLE) else [])]
+    rules = f"{joy} {MEETING_RULES['joy']}\n{clash} {MEETING_RULES['clash']}\n"
+    return Source("meeting.mln", f"person = {{{', '.join(names)}}}\nTalks(person)\nHappy(person)\n\n{rules}")
+
 
 MLN = Source(
     "parties.mln",

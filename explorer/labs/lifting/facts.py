@@ -22,7 +22,7 @@ def _of(result: Callable[[ModelSpec, Outline], T]) -> T:
 
 
 def _lifted(level: Level | None = None) -> Answer:
-    return _of(lambda spec, shape: solve.lifted(spec, shape, fields.level(shape) if level is None else level)).answer
+    return _of(lambda spec, shape: solve.lifted_answer(spec, shape, fields.level(shape) if level is None else level))
 
 
 def _verdict() -> debugging.Verdict:

@@ -1,6 +1,6 @@
 """The saved state of the Lifting lab. Variables are kept by name wherever the user can type or change them."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Literal
 
 from liftlab.core.files import Source
@@ -20,6 +20,8 @@ VIEW = Contents(
     "lifting",
     {
         "Fold": [
+            View("fold", "Model", "What does lifting do?", "fold:show", "script:of_fold"),
+            View("program", "LP", "What happens to the linear program?", "program:show", "script:of_program"),
             View("solve", "Solution", "Does the small LP give the same answer?", "solve:show", "script:of_solve"),
             View(
                 "messages", "Messages", "Do alike variables send alike messages?", "messages:show", "script:of_messages"
@@ -39,7 +41,7 @@ VIEW = Contents(
         ],
     },
 )
-MODEL = Choice("lifting.model", ["smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
+MODEL = Choice("lifting.model", ["meeting", "smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
 LEVEL = Choice[Level]("lifting.level", [*range(11), *RELAXATIONS])
 PARTITION = Choice[PartitionMethod]("lifting.partition", ["wl", "paper", "lp", "orbits"])
 WHOLE = Field("lifting.whole", bool, False)
@@ -47,6 +49,12 @@ GROUND_TOO = Field("lifting.ground_too", bool, False)
 """Whether to solve a ground problem that may take long."""
 DECODED = Field("lifting.decoded", bool, False, undoable=False)
 
+CLICKED = Field[dict[str, int]]("lifting.clicked", dict[str, Index], {})
+"""The state of each variable that was observed by a click."""
+STAGE = Step("lifting.stage", Step.LAST)
+
+PEOPLE = Choice("lifting.people", [2, 3, 4, 5, 6, 7, 8, 12, 30, 100, 10_000, 1_000_000], 5)
+MEETING = {"joy": Number("lifting.joy", 2.0, -4.0, 4.0), "clash": Number("lifting.clash", -0.6, -4.0, 4.0)}
 WEIGHTS = {name: Number(f"lifting.{name}", weight, -4.0, 4.0) for name, weight in asdict(SmokersWeights()).items()}
 OBSERVED = Field("lifting.observed", bool, True)
 COUPLING = Number("lifting.coupling", -1.0, -2.0, 2.0)
@@ -93,12 +101,18 @@ WITHOUT_MODEL = ("figures",)
 """The views that bring their own example. Their functions take no arguments."""
 WITHOUT_LEVEL = ("messages",)
 _MODELS_ONLY = "hierarchy", "messages"
-_ON_THE_WHOLE_LP = "matrix", "locality", "debug", "why"
+_WITHOUT_GROUNDING = "fold", "scale", *WITHOUT_MODEL
+_ON_THE_WHOLE_LP = "program", "matrix", "locality", "debug", "why"
 
 
 def spec() -> ModelSpec:
     """The chosen model as a small value for `compute`."""
-    kind = MODEL.value
+    return replace(_unclicked(MODEL.value), observations=tuple(CLICKED.value.items()))
+
+
+def _unclicked(kind: str) -> ModelSpec:
+    if kind == "meeting":
+        return ModelSpec(kind, file=examples.meeting(PEOPLE.value, *(field.value for field in MEETING.values())))
     if kind in FILES:
         return file_spec(kind, *(field.value for field in FILES[kind]))
     if kind == "ising":
@@ -118,6 +132,8 @@ def smokers_weights() -> SmokersWeights:
 
 def views(shape: Outline) -> list[str]:
     """The views that make sense for a model."""
+    if shape.huge:
+        return [name for name in VIEW.options if name in _WITHOUT_GROUNDING]
     unfit = [*(() if shape.is_model else _MODELS_ONLY), *(() if shape.has_tuples else ["locality"])]
     return [name for name in VIEW.options if name not in unfit]
 
@@ -174,5 +190,5 @@ def forget_level() -> None:
 
 def forget_model() -> None:
     forget_level()
-    for field in (WHOLE, START, STEPS, FIRST, SECOND, ITERATION):
+    for field in (WHOLE, START, STEPS, FIRST, SECOND, ITERATION, CLICKED, STAGE):
         field.reset()

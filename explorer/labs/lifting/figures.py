@@ -8,9 +8,12 @@ from liftlab.core.base.wording import counted
 from liftlab.core.lifting.explain.figures import GRAPHS
 from liftlab.explorer.labs.graph_input.scene import scene_of
 from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.model_input import CLAUSES, smokers_sliders
+from liftlab.explorer.labs.lifting.model_input import weight_sliders
+from liftlab.explorer.labs.lifting.rules import CLAUSES
 from liftlab.explorer.labs.lifting.work import experiments
 from liftlab.explorer.labs.lifting.work.experiments import Both
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
@@ -27,17 +30,18 @@ def show() -> None:
         note("The figures of “Lifted Inference via k-Locality”, computed afresh on the paper's two graphs.", "quiet")
         if fields.FIGURE.value != "3":
             note("Weights of Smokers", "heading")
-            smokers_sliders()
+            weight_sliders("smokers")
     {"3": _partitions, "4a": _sizes, "4b": _objectives}[fields.FIGURE.value]()
 
 
 def _partitions() -> None:
+    legend("legend", [Mark("classes", "Nodes of one letter are merged. A finer test finds more classes, up to the orbits.")])
     for name, title in GRAPHS.items():
         drawing, found = compute(experiments.partitions, name)
-        for column, (method, classes) in zip(st.columns(len(found)), found.items(), strict=True):
+        for column, (method, classes) in zip(columns(*[1] * len(found)), found.items(), strict=True):
             with column:
                 note(f"{title}, {method}: {counted(int(classes.max()) + 1, 'class')}", "heading")
-                graph_view(f"{name}-{method}", scene_of(drawing, [Frame(classes)]), height=0.46)
+                graph_view(f"{name}-{method}", scene_of(drawing, [Frame(classes)]), height=0.5)
 
 
 def _brief(value: float | None) -> str:
@@ -57,12 +61,12 @@ def _bars(rows: dict[str, Both], measure: Callable[[Both], Sequence[float | None
 
 def _sizes() -> None:
     rows = compute(experiments.table, fields.smokers_weights())
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
-        chart("fig4-variables", _bars(rows, lambda both: both.variables), title="Variables", log_y=True, height=0.64)
+        chart("fig4-variables", _bars(rows, lambda both: both.variables), title="Variables", log_y=True, height=0.85)
     with right:
-        chart("fig4-rows", _bars(rows, lambda both: both.constraints), title="Constraints", log_y=True, height=0.64)
-    measures = "variables", "constraints", "solved for", "objective"
+        chart("fig4-rows", _bars(rows, lambda both: both.constraints), title="Constraints", log_y=True, height=0.85)
+    measures = "variables", "constraints", "sent to the solver", "bound"
     header = ["Smokers", "Classes by", *(f"{side} {measure}" for measure in measures for side, _ in _SIDES)]
     lines = [
         (name, both.partition, *both.variables, *both.constraints, *both.solved_for, *both.objectives)
@@ -78,21 +82,20 @@ def _sizes() -> None:
 
 def _objectives() -> None:
     weights = fields.smokers_weights()
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         bars = _bars(compute(experiments.table, weights), lambda both: both.objectives)
-        chart("fig4-objectives", bars, title="Objectives, with evidence", height=0.86)
+        chart("fig4-objectives", bars, title="Upper bounds, with evidence", height=0.86)
     with right:
         swept = compute(experiments.sweep, fields.CLAUSE.value, weights)
         ground, lifted = zip(*(both.objectives for both in swept.values()), strict=True)
-        rings = {"marker": {"size": 15, "symbol": "circle-open", "line": {"width": 2}}}
         series = [
-            Series("Ground", list(swept), ground, "points", GROUND, plotly=rings),
+            Series("Ground", list(swept), ground, "points", GROUND),
             Series("Lifted", list(swept), lifted, "line+points", LIFTED),
         ]
         title = "Level 1 among McKay's people, with no evidence"
-        chart("fig4-sweep", series, title=title, x_title="weight of the clause", y_title="objective", height=0.86)
-        select("Clause to sweep", fields.CLAUSE, {name: formula for name, (_, formula) in CLAUSES.items()})
+        chart("fig4-sweep", series, title=title, x_title="weight of the clause", y_title="upper bound", height=0.86)
+        select("Clause to sweep", fields.CLAUSE, {name: formula for name, (formula, _) in CLAUSES.items()})
     with left:
         apart = experiments.largest_difference(swept)
         most = [max(both.solved_for[side] or 0 for both in swept.values()) for side in (0, 1)]

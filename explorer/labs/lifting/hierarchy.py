@@ -3,31 +3,33 @@
 import math
 from dataclasses import dataclass
 
-import streamlit as st
-
 from liftlab.core.errors import LiftlabError
 from liftlab.core.lifting.messages.passing import Algorithm
 from liftlab.core.lifting.relaxations.table import Level, listing, loosest_first
 from liftlab.explorer.labs.lifting import fields, messages, solve
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.formula import formula, term
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.labs.lifting.canvas import LETTERS, explain
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
 HEADER = (
-    "Rung",
+    "Relaxation",
     "Classes by",
     "Ground size",
     "Lifted size",
-    "Solved for",
-    "Ground value",
-    "Lifted value",
-    "Decoded",
+    "Sent to the solver",
+    "Ground bound",
+    "Lifted bound",
+    "Best assignment",
     "Ground ms",
     "Lifted ms",
     "In all, ms",
 )
+_SETS = {0: "pairs", 1: "triples"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,10 @@ class Rung:
     @property
     def title(self) -> str:
         return str(self.key).upper() if self.key in fields.ALGORITHM.options else listing(self.key).title
+
+    @property
+    def topic(self) -> str:
+        return f"relaxation:{self.key}"
 
     @property
     def row(self) -> list[object]:
@@ -108,25 +114,41 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             fields.forget_level()
             fields.GROUND_TOO.set(found[place].values[0] == "click to solve")
 
-    left, right = st.columns([11, 9])
+    formula("ladder", _ladder(found))
+    left, right = stage(11, 9)
     with left:
         _chart(found)
     with right:
         if not found[chosen].partition:
             note(found[chosen].refusal, "error")
         else:
-            solve.picture("rung", solve.lifted(spec, shape, level), shape, 0.52)
-    table("hierarchy", HEADER, [rung.row for rung in found], selected=[chosen], on_row=choose, height=0.8)
+            solved = solve.lifted(spec, shape, level)
+            solve.picture("rung", solved, shape, 0.92)
+            explain(solved.sketch, LETTERS, solve.RINGS)
+    rows, topics = [rung.row for rung in found], [rung.topic for rung in found]
+    table("hierarchy", HEADER, rows, selected=[chosen], on_row=choose, height=1.2, topics=topics)
     note(
-        "Each value is an upper bound on the MAP value, and each decoded score a lower one. BP gives no bound. "
-        "A size counts the variables of the whole LP, or for BP and MPLP the messages. The solver gets only the "
-        "variables that are needed (Solved for: ground / lifted), and the first two times are its times on those. "
-        "The last adds finding the classes, building and certifying. Click a row to see its beliefs.",
+        "No assignment scores more than a bound, and BP gives none. A size counts the variables of the whole LP, or "
+        "for BP and MPLP the messages. The solver gets only the variables that are needed (ground / lifted), and the "
+        "first two times are its times on those. The last adds finding the classes, building and verifying. Click a "
+        "row to see its solution.",
         "quiet",
     )
     for rung in found:
         if rung.refusal and (rung.partition or rung is not found[chosen]):
             note(f"{rung.title}: {rung.refusal}", "warning")
+
+
+def _ladder(found: list[Rung]) -> str:
+    """The bounds of the numbered levels that were solved, down to the best score."""
+    steps = []
+    for rung in found:
+        if isinstance(value := rung.values[1], float) and (isinstance(rung.key, int) or rung.key == "exact"):
+            sets = f"level {rung.key}: {_SETS.get(rung.key, f'sets of {rung.key + 2}')}" if isinstance(rung.key, int) else ""
+            steps.append(term(rung.topic, solve.labelled(value, sets or "best score")))
+    if not isinstance(found[-1].values[1], float):
+        steps.append(r"\text{best score}")
+    return r" \;\ge\; ".join(steps)
 
 
 def _chart(found: list[Rung]) -> None:
@@ -144,11 +166,12 @@ def _chart(found: list[Rung]) -> None:
             series.append(Series(name, x, y, "points", colour, text=titles, plotly=look))
             sizes += x
     if isinstance(exact, float) and sizes:
-        series.append(Series("Exact MAP", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
+        series.append(Series("Best score", [min(sizes), max(sizes)], [exact] * 2, colour=-1, dashed=True))
     axes: dict[str, dict[str, object]] = {}
     if values := [value for each in series for value in each.y if value is not None]:
         room, (least, most) = 0.25 * (max(values) - min(values)) or 1, (math.log10(f(sizes)) for f in (min, max))
         axes["yaxis"] = {"range": [min(values) - room, max(values) + room]}
         axes["xaxis"] = {"range": [least - 0.1 * (most - least + 1), most + 0.1 * (most - least + 1)]}
         axes["xaxis"]["dtick"] = 1 if most - least > 1.5 else "D2"
-    chart("size-and-tightness", series, x_title="size", y_title="upper bound", log_x=True, height=0.52, layout=axes)
+    size = "variables of the LP, or messages of MPLP"
+    chart("size-and-tightness", series, x_title=size, y_title="upper bound", log_x=True, height=1, layout=axes)

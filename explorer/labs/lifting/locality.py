@@ -3,8 +3,6 @@
 import cmath
 import math
 
-import streamlit as st
-
 from liftlab.core.base.wording import counted
 from liftlab.core.lifting.classes.tuple_keys import SUMMED
 from liftlab.core.lifting.explain.locality import Entry
@@ -13,9 +11,12 @@ from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import ENTRY, FIRST_ROW
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.formula import formula, term, tex_number, tex_text
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import number_input
-from liftlab.explorer.views.graph import Frame, Scene, graph_view
+from liftlab.explorer.views.graph import Frame, Part, Scene, graph_view
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
@@ -27,7 +28,8 @@ def result(spec: ModelSpec, shape: Outline) -> matrices.Window:
 
 def show(spec: ModelSpec, shape: Outline) -> None:
     found = result(spec, shape)
-    left, right = st.columns([9, 11])
+    formula("entry", _entry(found))
+    left, right = columns(9, 11)
     with left:
         heatmap(
             "entries",
@@ -36,7 +38,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             columns=Axis(names=found.column_names),
             title="Click an entry",
             marked=[found.cell],
-            height=0.96,
+            height=1.1,
             on_cell=lambda row, column: ENTRY.set((found.rows[row], found.columns[column])),
         )
         if len(found.rows) < found.height:
@@ -50,13 +52,20 @@ def show(spec: ModelSpec, shape: Outline) -> None:
                 Tile("This entry", found.entry.value, f"one of {found.entry.alike:,} alike" * bool(found.entry.alike)),
             ]
         )
-        induced, anonymous = st.columns([2, 1])
+        induced, anonymous = columns(2, 1)
         with induced:
-            canvas("induced", found.sketch, [found.look], height=0.44)
+            canvas("induced", found.sketch, [found.look], height=0.52, topics={"nodes": Part(found.look["lit"])})
         with anonymous:
-            graph_view("anonymous", _anonymous(found.entry), height=0.44)
+            graph_view("anonymous", _anonymous(found.entry), height=0.52)
+        legend("legend", [Mark("node", "the entry's nodes, numbered in order: all that it depends on", 0, "1")])
         table("locality", ["Step", "Result"], _steps(found), height=0.6)
         note(f"The whole row is {found.constraint}.", "quiet")
+
+
+def _entry(found: matrices.Window) -> str:
+    row, column = (tex_text(names[at]) for names, at in zip((found.row_names, found.column_names), found.cell, strict=True))
+    subgraph = term("nodes", rf"G[{tex_text(', '.join(found.names))}]")
+    return rf"A_{{\,{row},\ {column}}} = f({subgraph}\text{{ without its names}}) = {tex_number(found.entry.value)}"
 
 
 def _anonymous(entry: Entry) -> Scene:

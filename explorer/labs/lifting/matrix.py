@@ -3,16 +3,18 @@
 from collections.abc import Callable
 
 import numpy as np
-import streamlit as st
 
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
-from liftlab.core.lp.notation import lifted_name
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import VARIABLE
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.formula import formula, term, tex_number
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark, legend
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.heatmap import Axis, heatmap
@@ -20,6 +22,7 @@ from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note, number
 
 RULED_CLASSES = 16
+_BLUE, _RED = 0, 5
 
 
 def variable(spec: ModelSpec, shape: Outline) -> matrices.Variable:
@@ -36,31 +39,40 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         "matrix-b": ("B", found.block),
         "matrix-lifted": ("Lifted A·B", found.lifted),
     }
-    columns = [column for half in st.columns(2) for column in half.columns(2)]  # two rows on a narrow screen
-    for column, (key, (title, picture)) in zip(columns, pictures.items(), strict=True):
+    formula("product", _product(found))
+    for column, (key, (title, picture)) in zip(columns(1, 1, 1, 1), pictures.items(), strict=True):
         with column:
             _picture(key, title, picture, ruled=key == "matrix-sorted")
-    left, right = st.columns([9, 11])
+    signs = Mark("area", "positive entry", _BLUE), Mark("area", "negative entry", _RED)
+    legend("legend", [*signs, Mark("classes", "the strips give each column's class")])
+    left, right = columns(9, 11)
     with left:
         on_node, on_edge = _chooser(chosen.node_classes), _chooser(chosen.edge_classes)
-        canvas("members", chosen.sketch, [chosen.look], height=0.52, on_node=on_node, on_edge=on_edge)
+        canvas("members", chosen.sketch, [chosen.look], height=0.7, on_node=on_node, on_edge=on_edge)
     with right:
         listed = [*found.variables, (chosen.index, chosen.size, chosen.first)]
         names = {
-            index: f"{lifted_name(index)}: {counted(size, 'variable')} like {name}" for index, size, name in listed
+            index: f"{matrices.lifted_name(index)}: {counted(size, 'variable')} like {name}" for index, size, name in listed
         }
         select("_Lifted variable", VARIABLE, names)
         weight = f"Its weight in the objective is {number(chosen.cost)}, and {chosen.bounds}."
         note(f"{weight} It is in {counted(chosen.constraint_count, 'lifted constraint')}.", "quiet")
-        table("constraints", ["Lifted constraint", "Rows", "One of those ground rows"], chosen.constraints, height=0.34)
+        table("constraints", ["Lifted constraint", "Rows", "One of those ground rows"], chosen.constraints, height=0.5)
     pooled = any(picture.cells.shape != picture.shape for _, picture in pictures.values())
     note(
-        "Click a column, a node or an edge to choose its lifted variable. Blue entries are positive, and red negative. "
+        "Click a column, a node or an edge to choose its lifted variable. "
         "B has a 1 where a ground variable is in a class, and A·B keeps one of each set of rows that become equal."
-        + " In a large matrix, each cell shows the largest entry of a block."
-        * pooled,
+        + (" In a large matrix, each cell shows the largest entry of a block." if pooled else ""),
         "quiet",
     )
+
+
+def _product(found: matrices.Folding) -> str:
+    def sized(name: str, picture: matrices.Picture) -> str:
+        return rf"\underset{{{tex_number(picture.shape[0])} \times {tex_number(picture.shape[1])}}}{{{name}}}"
+
+    ground, lifted = term("ground", sized("A", found.ground), GROUND), term("lifted", sized("AB", found.lifted), LIFTED)
+    return rf"{ground} \cdot {sized('B', found.block)} \quad \xrightarrow{{\text{{ equal rows once }}}} \quad {lifted}"
 
 
 def _chooser(classes: Ints) -> Callable[[int], None]:
@@ -84,6 +96,6 @@ def _picture(key: str, title: str, picture: matrices.Picture, ruled: bool) -> No
         rows=Axis(names=picture.row_names, breaks=breaks(picture.row_classes)),
         columns=Axis(names=picture.column_names, classes=picture.column_classes, breaks=breaks(picture.column_classes)),
         title=title,
-        height=0.54,
+        height=0.8,
         on_cell=lambda _row, column: choose(column),
     )

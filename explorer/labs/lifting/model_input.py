@@ -1,15 +1,17 @@
-"""The controls that choose a model: built in on the current graph, typed, or uploaded."""
+"""The controls that choose a model: built in, typed, or uploaded."""
 
 import streamlit as st
 
+from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.picker import pick_graph
-from liftlab.explorer.labs.lifting import fields, model_files
-from liftlab.explorer.labs.lifting.fields import FILES, MODEL
+from liftlab.explorer.labs.lifting import fields, model_files, rules
+from liftlab.explorer.labs.lifting.fields import FILES, MODEL, PEOPLE
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec
-from liftlab.explorer.state.fields import Number
 from liftlab.explorer.views.controls import select, slider, text_input, toggle
+from liftlab.explorer.views.text import note
 
 MODELS = {
+    "meeting": "A meeting",
     "smokers": "Smokers, as in the paper",
     "smokers3": "Smokers, with three atoms",
     "ising": "Ising model",
@@ -20,43 +22,49 @@ MODELS = {
     "flow": "Maximum flow LP",
     "cut": "Max-cut LP",
 }
-CLAUSES = {
-    "smokes": ("Smokes", "Smokes(x)"),
-    "cancer": ("Cancer", "Cancer(x)"),
-    "friends": ("Friends", "Friends(x,y)"),
-    "causes": ("Causes", "Smokes(x) ∧ Cancer(x)"),
-    "influence": ("Influence", "Friends(x,y) ∧ Smokes(x)"),
-    "befriended": ("Befriended", "Friends(x,y) ∧ Smokes(y), for x ≠ y"),
-}
-_THREE_ATOMS = {"causes": "Smokes(x) ⇒ Cancer(x)", "influence": "Friends(x,y) ⇒ (Smokes(x) ⇔ Smokes(y))"}
+_GRAPHS = {"mckay": "McKay", "frucht": "Frucht"}
 
 
 def pick_model() -> ModelSpec:
     kind = select("Model", MODEL, MODELS, then=fields.forget_model)
-    model_files.uploads(kind)
-    if kind in FILES:
+    if kind == "meeting":
+        note("People like to talk, but not at once. Each rule scores its weight whenever it holds.", "quiet")
+        select("People", PEOPLE, {count: f"{count:,}" for count in PEOPLE.options}, then=fields.forget_level)
+    elif kind in FILES:
+        model_files.uploads(kind)
         model_files.editors(kind)
     else:
         pick_graph(then=_forget_graph)
+    weight_sliders(kind)
     if kind.startswith("smokers"):
-        smokers_sliders(kind == "smokers3")
         toggle("The edges are evidence", fields.OBSERVED, help="Friends(x,y) is true along each edge of the graph.")
-    elif kind == "ising":
-        _sliders(
-            (
-                "Coupling",
-                fields.COUPLING,
-                "The weight of xi·xj on each edge, times the edge's own weight. x is −1 or 1.",
-            ),
-            ("Field", fields.FIELD, "The weight of each xi."),
-        )
     elif kind == "flow":
         left, right = st.columns(2)
         with left:
             text_input("Source", fields.SOURCE, placeholder="first node")
         with right:
             text_input("Sink", fields.SINK, placeholder="last node")
+    elif kind == "meeting":
+        _graph_buttons()
+    if kind not in FILES:
+        model_files.uploads(kind)
     return fields.spec()
+
+
+def _graph_buttons() -> None:
+    """The graph that the labs share is replaced, which Undo takes back."""
+
+    def take(name: str) -> None:
+        for field in (GRAPH.parameters, GRAPH.edits, GRAPH.colours):
+            field.reset()
+        GRAPH.name.set(name)
+        MODEL.set("ising")
+        _forget_graph()
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.caption("Or a graph:", width="content")
+        for name, title in _GRAPHS.items():
+            st.button(title, on_click=take, args=[name], type="tertiary", help="The Ising model on this graph.")
 
 
 def _forget_graph() -> None:
@@ -65,14 +73,6 @@ def _forget_graph() -> None:
     fields.SINK.reset()
 
 
-def smokers_sliders(three_atoms: bool = False) -> None:
-    formulas = {name: formula for name, (_, formula) in CLAUSES.items()} | (_THREE_ATOMS if three_atoms else {})
-    names = [name for name in CLAUSES if not (three_atoms and name == "befriended")]
-    _sliders(*((CLAUSES[name][0], fields.WEIGHTS[name], f"The weight of {formulas[name]}.") for name in names))
-
-
-def _sliders(*weights: tuple[str, Number[float], str]) -> None:
-    columns = st.columns(2)
-    for place, (label, field, meaning) in enumerate(weights):
-        with columns[place % 2]:
-            slider(label, field, step=0.1, format="%.1f", help=meaning)
+def weight_sliders(kind: str) -> None:
+    for formula, field, meaning in rules.built_in(kind):
+        slider(formula, field, step=0.1, format="%.1f", help=meaning)

@@ -7,7 +7,7 @@ import streamlit as st
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.work import files
+from liftlab.explorer.labs.lifting.work import debugging, files
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.views.compute import compute, refusals
 from liftlab.explorer.views.controls import download, number_input, select, slider, toggle
@@ -24,7 +24,13 @@ METHODS: dict[PartitionMethod, str] = {
 
 def show(spec: ModelSpec, shape: Outline, view: str) -> None:
     level = fields.level(shape)
-    if view in ("solve", "hierarchy", "messages", "matrix"):
+    if shape.observations:
+        clicked = ", ".join(f"{name} = {state}" for name, state in shape.observations)
+        note(f"Observed by a click: {clicked}.", "quiet")
+        st.button("Forget these", on_click=fields.CLICKED.reset, type="tertiary", icon=":material/backspace:")
+    if shape.huge:
+        return
+    if view in ("fold", "program", "solve", "hierarchy", "messages", "matrix"):
         valid = shape.methods_at("messages" if view == "messages" else level)
         meaning = "How the classes are found. Only the partitions that are valid at this level are offered."
         select("Partition", fields.PARTITION, {name: METHODS[name] for name in valid}, help=meaning)
@@ -43,7 +49,19 @@ def show(spec: ModelSpec, shape: Outline, view: str) -> None:
     menu = st.popover("Download", icon=":material/download:", key="lifting-downloads", on_change="rerun")
     if menu.open:
         with menu:
-            _downloads(spec, level, fields.method(shape, level))
+            if view == "debug":
+                _downloads_of_proposal(fields.proposal(shape))
+            else:
+                _downloads(spec, level, fields.method(shape, level))
+
+
+def _downloads_of_proposal(proposal: debugging.Proposal) -> None:
+    note("With the classes on the screen.", "quiet")
+    large = compute(files.ground_entries, proposal.spec, proposal.level) > MADE_AT_ONCE
+    _offer("Solution (CSV)", "solution.csv", lambda: compute(debugging.solution_csv, proposal), large)
+    _offer("Lifted LP (MPS)", "lifted.mps", lambda: compute(debugging.lifted_mps, proposal), large)
+    _offer("Partition (CSV)", "partition.csv", lambda: compute(debugging.partition_csv, proposal), large)
+    _offer("Ground LP (MPS)", "ground.mps", lambda: compute(files.mps, proposal.spec, proposal.level, "ground"), large)
 
 
 def _downloads(spec: ModelSpec, level: Level, method: PartitionMethod) -> None:

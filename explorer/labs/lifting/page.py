@@ -29,7 +29,7 @@ def show() -> None:
     with st.sidebar:
         spec = pick_model()
     shape = compute(outline, spec)
-    if spec.file or (spec.graph and spec.graph.file):
+    if spec.kind in fields.FILES or (spec.graph and spec.graph.file):
         note(f"Read as {shape.reading}.", "quiet")
     view, controls = navigation(fields.VIEW, fields.views(shape))
     with controls:

@@ -6,7 +6,7 @@ from liftlab import core
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.graph_input.script import graph_lines
 from liftlab.explorer.labs.lifting import fields, hierarchy, locality, matrix, solve, why
-from liftlab.explorer.labs.lifting.work import debugging
+from liftlab.explorer.labs.lifting.work import debugging, matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline
 from liftlab.explorer.views.compute import compute
 
@@ -17,18 +17,23 @@ def script() -> str:
     else:
         spec = fields.spec()
         shape = compute(outline, spec)
-        lines = [*_model(spec), *fields.VIEW.script(fields.view(shape), spec, shape)]
+        lines = [*_model(spec, shape), *fields.VIEW.script(fields.view(shape), spec, shape)]
     body = "\n".join(lines)
     used = {node.id for node in ast.walk(ast.parse(body)) if isinstance(node, ast.Name)}
     return f"from liftlab.core import {', '.join(sorted(used & set(dir(core))))}\n\n{body}\n"
 
 
-def _model(spec: ModelSpec) -> list[str]:
+def _model(spec: ModelSpec, shape: Outline) -> list[str]:
+    clicks = [f"model = model.observe({dict(shape.observations)!r})"] if shape.observations else []
+    return [*_unclicked(spec, "read_mln" if shape.huge else "read_model"), *clicks]
+
+
+def _unclicked(spec: ModelSpec, reader: str) -> list[str]:
     if spec.graph is None:
         arguments = [repr(source) for source in (spec.file, spec.evidence) if source]
         if spec.query:
             arguments.append(f"query={spec.query!r}")
-        return ["model = read_model(", *(f"    {argument}," for argument in arguments), ")"]
+        return [f"model = {reader}(", *(f"    {argument}," for argument in arguments), ")"]
     _, lines = graph_lines(spec.graph)
     match spec.kind:
         case "ising":
@@ -64,12 +69,33 @@ def _ground(shape: Outline) -> str:
     return f"ground = annotate(model, level={fields.lp_level(shape)})"
 
 
+def of_fold(spec: ModelSpec, shape: Outline) -> list[str]:
+    level = fields.level(shape)
+    lines = [f"result = {_lift(shape, level)}", "print(result)", 'print("classes:", result.classes)']
+    return [*lines, *_ground_too(spec, shape, level)]
+
+
+def of_program(_spec: ModelSpec, shape: Outline) -> list[str]:
+    return [
+        *_folded(shape),
+        "for program in (ground.program, lifted):",
+        "    print(program)",
+        f"    for row in range(min(program.size.constraints, {matrices.LISTED})):",
+        "        print(row_text(program, row))",
+    ]
+
+
 def of_solve(spec: ModelSpec, shape: Outline) -> list[str]:
     level = fields.level(shape)
-    lines = [f"result = {_lift(shape, level)}", "print(result.to_dict())"]
-    if fields.GROUND_TOO.value or solve.ground_is_quick(shape, level, solve.lifted(spec, shape, level).answer):
-        lines.append(f'print("ground objective:", {_lift(shape, level, ground=True)}.objective)')
-    return lines
+    return [f"result = {_lift(shape, level)}", "print(result.to_dict())", *_ground_too(spec, shape, level)]
+
+
+def _ground_too(spec: ModelSpec, shape: Outline, level: Level) -> list[str]:
+    if shape.huge:
+        return []
+    if fields.GROUND_TOO.value or solve.ground_is_quick(shape, level, solve.lifted_answer(spec, shape, level)):
+        return [f'print("ground objective:", {_lift(shape, level, ground=True)}.objective)']
+    return []
 
 
 def of_hierarchy(spec: ModelSpec, shape: Outline) -> list[str]:
@@ -86,14 +112,20 @@ def of_messages(_spec: ModelSpec, shape: Outline) -> list[str]:
     return [f"result = {_marginals(shape, fields.ALGORITHM.value)}", "print(result.to_dict())"]
 
 
-def of_matrix(spec: ModelSpec, shape: Outline) -> list[str]:
+def _folded(shape: Outline) -> list[str]:
     return [
         _ground(shape),
         f"partition = ground.partition({fields.method(shape, fields.level(shape))!r})",
         "lifted = fold(ground.program, partition)",
+    ]
+
+
+def of_matrix(spec: ModelSpec, shape: Outline) -> list[str]:
+    return [
+        *_folded(shape),
         "print(ground.program, lifted)",
         f"for row in lifted.matrix[:, [{matrix.variable(spec, shape).index}]].nonzero()[0]:",
-        '    print(row_text(lifted, row, lambda column: f"r{column + 1}"))',
+        '    print(row_text(lifted, row))',
     ]
 
 

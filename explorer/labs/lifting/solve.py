@@ -1,32 +1,41 @@
 """The view that solves one level twice, lifted and ground."""
 
-import streamlit as st
-
 from liftlab.core.base.wording import counted
+from liftlab.core.errors import LiftlabError
 from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.canvas import canvas, legend
+from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
 from liftlab.explorer.labs.lifting.work import solving
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
-from liftlab.explorer.views.compute import compute, refusals
+from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import toggle
+from liftlab.explorer.views.formula import formula, term, tex_number, tex_text
 from liftlab.explorer.views.layout import stage
-from liftlab.explorer.views.palette import GROUND as GROUND
-from liftlab.explorer.views.palette import LIFTED as LIFTED
+from liftlab.explorer.views.legend import Mark
+from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, number, seconds, tiles
+
+RINGS = Mark("dial", "the ring is P(true)", topic="beliefs")
 
 
 def lifted(spec: ModelSpec, shape: Outline, level: Level) -> Solved:
     return compute(solving.solved, spec, level, fields.method(shape, level), whole(shape, level))
 
 
+def lifted_answer(spec: ModelSpec, shape: Outline, level: Level) -> Answer:
+    """Also for a network that is too large to ground."""
+    if shape.huge:
+        return compute(solving.answer, spec, level, fields.method(shape, level), False)
+    return lifted(spec, shape, level).answer
+
+
 def ground(spec: ModelSpec, shape: Outline, level: Level) -> Answer:
-    return compute(solving.ground_answer, spec, level, whole(shape, level))
+    return compute(solving.answer, spec, level, "ground", whole(shape, level))
 
 
 def whole(shape: Outline, level: Level) -> bool:
@@ -43,25 +52,33 @@ def ground_is_quick(shape: Outline, level: Level, answer: Answer) -> bool:
 def show(spec: ModelSpec, shape: Outline) -> None:
     level = fields.level(shape)
     found = lifted(spec, shape, level)
-    answer, other = found.answer, None
+    answer, other, refusal = found.answer, None, ""
+    is_quick = ground_is_quick(shape, level, answer)
+    if is_quick or fields.GROUND_TOO.value:
+        try:
+            other = ground(spec, shape, level)
+        except LiftlabError as error:
+            refusal = str(error)
+    formula("bounds", _bounds(answer, other))
     left, right = stage(11, 9)
     with left:
-        picture("lifting", found, shape, 0.86)
-        dials = "Dials show beliefs: one that is partly filled is fractional." if answer.fractional is not None else ""
-        legend(found.sketch, "Colours are the lifted classes.", dials)
+        picture("solution", found, shape, 1)
+        explain(found.sketch, LETTERS, *([RINGS] if answer.fractional is not None else []))
+        if any(found.decoded):
+            toggle(f"Write the {'best states found' if shape.is_model else 'values'} in the nodes", fields.DECODED)
     with right:
-        tiles(_tiles(answer))
-        comparison, remarks = st.container(), st.container()
-    with remarks:
-        _remarks(answer)
-        if ground_is_quick(shape, level, answer) or toggle("Solve the ground problem too", fields.GROUND_TOO):
-            with refusals():
-                other = ground(spec, shape, level)
-        if other and not answer.exact and other.seconds < answer.seconds:
-            note("The lifted run took longer in all: it also finds the classes, and a first run loads code.", "quiet")
-    with comparison:
+        fractional = [] if answer.fractional is None else [Tile("Undecided", answer.fractional, "variables")]
+        tiles([*outcome_tiles(answer), *fractional, Tile("Classes", answer.classes, f"by {answer.partition}")])
         _compare(answer, other)
-    _solution(found, shape)
+        if not is_quick:
+            toggle("Solve the ground problem too", fields.GROUND_TOO)
+        if refusal:
+            note(refusal, "error")
+        _remarks(answer)
+    rows = [(name, Swatch(index), *rest) for name, index, *rest in found.rows]
+    table("variables", found.header, rows, height=0.6)
+    if found.variables > len(found.rows):
+        note(f"These are the first {len(found.rows):,} variables. Download, in the sidebar, has them all.", "quiet")
 
 
 def picture(key: str, found: Solved, shape: Outline, height: float) -> None:
@@ -69,12 +86,32 @@ def picture(key: str, found: Solved, shape: Outline, height: float) -> None:
     canvas(key, found.sketch, [look], height=height, edge_labels=found.edge_labels if not shape.is_model else ())
 
 
-def _tiles(answer: Answer) -> list[Tile]:
-    shown = [Tile("Objective", answer.value, "exact" if answer.exact else "certified")]
-    if answer.fractional is not None:
-        gap = "none found" if answer.gap is None else f"gap {number(answer.gap)}" if answer.gap else "no gap"
-        shown += [Tile("Decoded score", answer.score, gap), Tile("Fractional", answer.fractional, "beliefs")]
-    return [*shown, Tile("Classes", answer.classes, f"by {answer.partition}")]
+def outcome_tiles(answer: Answer) -> list[Tile]:
+    shown = [Tile(answer.meaning, answer.value, "exact" if answer.exact else "verified", "lifted")]
+    if answer.fractional is not None and not answer.exact:
+        gap = "none found" if answer.gap is None else f"{number(answer.gap)} below" if answer.gap else "proven best"
+        shown.append(Tile("Best assignment", answer.score, gap, "assignment"))
+    return shown
+
+
+def labelled(value: float | str, words: str) -> str:
+    """A number over its meaning, for a formula."""
+    written = tex_text(value) if isinstance(value, str) else tex_number(value)
+    return rf"\underset{{\text{{\footnotesize {words}}}}}{{{written}}}"
+
+
+def _bounds(answer: Answer, other: Answer | None) -> str:
+    kind = "search" if answer.exact else "LP"
+    both = term("lifted", labelled(answer.value, f"lifted {kind}"), LIFTED)
+    if other:
+        both += " = " + term("ground", labelled(other.value, f"ground {kind}"), GROUND)
+    if not answer.of_model or answer.objective is None:
+        return rf"\text{{optimum}}: \quad {both}"
+    best = r"\max_x \operatorname{score}(x)"
+    if answer.exact:
+        return f"{best} = {both}"
+    found = "" if answer.score is None else term("assignment", labelled(answer.score, "best assignment found")) + r"\le"
+    return rf"{found} {best} \le {both}"
 
 
 def _remarks(answer: Answer) -> None:
@@ -85,7 +122,7 @@ def _remarks(answer: Answer) -> None:
         note(f"{found_by}Exact MAP is no LP, so there are no sizes to compare.", "quiet")
         return
     if answer.lifted and answer.used.variables < answer.lifted.variables:
-        note("Only the variables that turned out to be needed were solved for.", "quiet")
+        note("Only the variables that turned out to be needed were sent to the solver.", "quiet")
     if answer.lifted is None:
         note("The whole lifted LP was not needed, and is too large to count at once.", "quiet")
     rounds = f" Rows were added in {counted(len(answer.bounds) - 1, 'round')}." if len(answer.bounds) > 1 else ""
@@ -97,35 +134,21 @@ def _compare(answer: Answer, other: Answer | None) -> None:
     measures: dict[str, tuple[float | None, float | None]] = {
         "Variables": answer.variables,
         "Constraints": answer.constraints,
-        "Solved for": (other.solved_for if other else None, answer.solved_for),
-        "Objective": (other.objective if other else None, answer.objective),
-        "Solver's time": (other.solver_seconds if other else None, answer.solver_seconds),
+        answer.meaning: (other.objective if other else None, answer.objective),
     }
     if answer.exact:
         del measures["Variables"], measures["Constraints"]
-    if answer.solved_for == answer.variables[1] and measures["Solved for"][0] in (None, answer.variables[0]):
-        del measures["Solved for"]
     bars, rows = [], []
+    tallest = [max(abs(value or 0) for value in pair) or 1 for pair in measures.values()]
     for side, (title, colour, each) in enumerate((("Ground", GROUND, other), ("Lifted", LIFTED, answer))):
         values = [pair[side] for pair in measures.values()]
-        tallest = [max(abs(value or 0) for value in pair) or 1 for pair in measures.values()]
         heights = [None if value is None else abs(value) / top for value, top in zip(values, tallest, strict=True)]
-        texts = [*map(number, values[:-1]), seconds(float(f"{each.solver_seconds:.2g}")) if each else ""]
-        bars.append(
-            Series(title, list(measures), heights, "bars", colour, text=texts, plotly={"hoverinfo": "text+name"})
-        )
-        outcome = (each.solved_for, each.value, seconds(each.seconds)) if each else (None, "not solved", None)
+        look = {"hoverinfo": "text+name"}
+        texts = [*map(number, values)]
+        bars.append(Series(title, list(measures), heights, "bars", colour, text=texts, plotly=look, topic=title.lower()))
+        outcome = (each.solved_for, each.value, seconds(each.solver_seconds)) if each else (None, "not solved", None)
         rows.append((title, answer.variables[side], *outcome))
-    layout = {"yaxis": {"visible": False, "range": [0, 1.2]}, "margin": {"l": 4}, "bargap": 0.12}
-    chart("ground-and-lifted", bars, height=0.42, layout=layout)
-    table("sizes", ["LP", "Variables", "Solved for", "Objective", "Time in all"], rows, height=0.3)
-
-
-def _solution(found: Solved, shape: Outline) -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-        note("The solution", "heading")
-        if any(found.decoded):
-            toggle(f"Write the {'decoded states' if shape.is_model else 'values'} in the nodes", fields.DECODED)
-    table("variables", found.header, [(name, Swatch(index), *rest) for name, index, *rest in found.rows], height=0.6)
-    if found.variables > len(found.rows):
-        note(f"These are the first {len(found.rows):,} variables. Download, in the sidebar, has them all.", "quiet")
+    layout = {"yaxis": {"visible": False, "range": [0, 1.25]}, "margin": {"l": 4}, "bargap": 0.12}
+    chart("ground-and-lifted", bars, height=0.48, layout=layout)
+    header = ["LP", "Variables", "Sent to the solver", "Value", "Solver's time"]
+    table("sizes", header, rows, height=0.4, topics=["ground", "lifted"])

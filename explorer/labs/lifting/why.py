@@ -1,14 +1,16 @@
 """The view that says why two variables are not merged."""
 
 from collections.abc import Callable, Sequence
-
-import streamlit as st
+from itertools import pairwise
 
 from liftlab.explorer.labs.lifting import fields
-from liftlab.explorer.labs.lifting.canvas import canvas, legend
+from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
 from liftlab.explorer.labs.lifting.fields import FIRST, REASON, SECOND
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.formula import formula, tex_text
+from liftlab.explorer.views.layout import columns, stage
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.player import player
@@ -23,25 +25,33 @@ def result(spec: ModelSpec, shape: Outline) -> debugging.Why:
 
 
 def show(spec: ModelSpec, shape: Outline) -> None:
-    left, right = st.columns([11, 9])
-    with right:
-        for column, label, field in zip(st.columns(2), ("Why is", "apart from"), (FIRST, SECOND), strict=True):
-            with column:
-                text_input(label, field, then=REASON.reset, placeholder="click or type a name")
+    for column, label, field in zip(columns(1, 1), ("_Why is", "_apart from"), (FIRST, SECOND), strict=True):
+        with column:
+            text_input(label, field, then=REASON.reset, placeholder="Click a node or an edge, or type a name")
     found = result(spec, shape)
+    formula("chain", _chain(found), follows=REASON)
+    left, right = stage(11, 9)
     with left:
         on_node, on_edge = _picker(found.marked.node_columns), _picker(found.marked.edge_columns)
-        canvas("why", found.marked.sketch, found.looks, follows=REASON, height=0.86, on_node=on_node, on_edge=on_edge)
+        canvas("why", found.marked.sketch, found.looks, follows=REASON, height=0.9, on_node=on_node, on_edge=on_edge)
         step = player(REASON, [f"Reason {at + 1}" for at in range(len(found.looks))]) if found.reasons else 0
-        legend(found.marked.sketch, "Click two nodes or edges to ask about them.")
+        explain(found.marked.sketch, LETTERS, Mark("ring", "the two in question"))
     with right:
         pair = " and ".join(found.names)
         if not found.reasons:
-            note(f"{pair} can be merged: colour refinement of the LP never parts them.", "good")
+            note(f"{pair} can be merged: colour refinement of the LP always gives them one colour.", "good")
             return
         note(f"No equitable partition merges {pair}. {_cause(found)}", "warning")
         rows = list(enumerate(found.reasons, 1))
-        table("reasons", ["", "Reason"], rows, selected=[step], on_row=REASON.set, height=0.7)
+        table("reasons", ["", "Reason"], rows, selected=[step], on_row=REASON.set, height=0.8)
+
+
+def _chain(found: debugging.Why) -> list[str]:
+    """The pair in question, and then each pair with the one that it differs because of."""
+    if not found.reasons:
+        return [r" \sim ".join(map(tex_text, found.names))]
+    pairs = [r" \not\sim ".join(map(tex_text, names)) for names in found.pairs]
+    return [*map(r" \qquad \text{because} \qquad ".join, pairwise(pairs)), pairs[-1]]
 
 
 def _cause(found: debugging.Why) -> str:

@@ -6,6 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from liftlab.core.base.partition import representatives
+from liftlab.core.errors import InputError
+from liftlab.core.lp.files import write_mps
+from liftlab.explorer.views.palette import letter
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.debugger import Diagnosis, Regrouping, diagnose, regroup, telling_columns, why_apart
@@ -36,6 +39,7 @@ class Verdict:
     size: Size
     classes: list[tuple[int, int, str]]
     """The first classes: the number, the size, and the first member."""
+    maximise: bool
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ class Marked:
 class Why:
     names: tuple[str, str]
     reasons: list[str]
+    pairs: list[tuple[str, str]]
+    """The two columns or rows that each reason is about."""
     evidence: tuple[str, ...]
     """The facts without which the two would merge."""
     smallest: bool
@@ -95,7 +101,7 @@ def verdict(proposal: Proposal) -> Verdict:
     columns, names = found.partition.columns, found.ground.program.column_names
     first, sizes = representatives(columns)[:LISTED].tolist(), np.bincount(columns).tolist()
     classes = [(index, sizes[index], names[column]) for index, column in enumerate(first)]
-    return Verdict(found.witness.reason if found.witness else "", found.size, classes)
+    return Verdict(found.witness.reason if found.witness else "", found.size, classes, found.ground.program.maximise)
 
 
 def objectives(proposal: Proposal) -> Objectives:
@@ -107,6 +113,22 @@ def objectives(proposal: Proposal) -> Objectives:
 def partition_csv(proposal: Proposal) -> str:
     found = _diagnosis(proposal)
     return csv_text(partition_rows(found.ground, found.partition))
+
+
+def lifted_mps(proposal: Proposal) -> str:
+    found = _diagnosis(proposal)
+    return write_mps(found.program)
+
+
+def solution_csv(proposal: Proposal) -> str:
+    """The optimum among the points that are equal on each of the proposed classes."""
+    found = _diagnosis(proposal)
+    if found.given.objective is None:
+        raise InputError(f"with these classes the LP is {found.given.status}, so it has no solution")
+    classes = found.partition.columns
+    values = (found.given.values[classes].round(9) + 0.0).tolist()
+    rows = zip(found.ground.program.column_names, map(letter, classes), values, strict=True)
+    return csv_text([("Variable", "Class", "Value"), *rows])
 
 
 def marked(proposal: Proposal, picked: tuple[str, ...]) -> Marked:
@@ -142,6 +164,8 @@ def why(spec: ModelSpec, level: int, first: str, second: str) -> Why:
     texts = [reason.text for reason in reasons]
     if skipped := len(found.reasons) - len(reasons):
         texts[-1] = f"After {skipped:,} more steps of this kind: {texts[-1]}"
+    sides = [ground.program.row_names if reason.rows else names for reason in reasons]
+    pairs = [(side[reason.first], side[reason.second]) for side, reason in zip(sides, reasons, strict=True)]
     chain = [tuples_of(ground, [reason.first, reason.second], reason.rows) for reason in reasons]
     chain = chain or [tuples_of(ground, [one, other])]
     shown = _marked(spec, ground, partition, [nodes for tuples in chain for nodes in tuples])
@@ -149,4 +173,4 @@ def why(spec: ModelSpec, level: int, first: str, second: str) -> Why:
     for tuples in chain:
         nodes, edges, _ = shown.sketch.find(tuples)
         looks.append(shown.look | Look(lit=nodes, lit_edges=edges, dashed=[], ringed=shown.sketch.find(chain[0])[0]))
-    return Why((names[one], names[other]), texts, found.facts, found.smallest, shown, looks)
+    return Why((names[one], names[other]), texts, pairs, found.facts, found.smallest, shown, looks)

@@ -12,6 +12,7 @@ from liftlab.core.models.markov_logic.syntax import parse_network
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load
 from liftlab.explorer.labs.lifting.work.solving import lifting, solution_rows
 from liftlab.explorer.tables import csv_text
+from liftlab.explorer.views.palette import letter
 
 
 def check_network(source: Source) -> None:
@@ -38,5 +39,5 @@ def partition_csv(spec: ModelSpec, level: Level, method: PartitionMethod) -> str
 def solution_csv(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> str:
     found = lifting(spec, level, method, whole)
     header, *rows = solution_rows(load(spec), found)
-    numbers = (found.classes + 1).tolist()
-    return csv_text([header, *((row[0], number, *row[2:]) for row, number in zip(rows, numbers, strict=True))])
+    classes = map(letter, found.classes)
+    return csv_text([header, *((row[0], name, *row[2:]) for row, name in zip(rows, classes, strict=True))])

@@ -14,10 +14,11 @@ from liftlab.core.errors import InputError
 from liftlab.core.lifting.explain.locality import Entry, Locality, entry_at, locality
 from liftlab.core.lifting.folding.fold import Partition, fold
 from liftlab.core.lifting.methods import PartitionMethod
-from liftlab.core.lp.notation import between, lifted_name, row_text
+from liftlab.core.lp.notation import between, row_text
 from liftlab.core.lp.program import LinearProgram, indicator
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
+from liftlab.explorer.views.palette import letter
 
 SIDE = 160
 LISTED = 200
@@ -61,6 +62,10 @@ class Variable:
     look: Look
     node_classes: Ints
     edge_classes: Ints
+
+
+def lifted_name(column: int) -> str:
+    return f"r[{letter(column)}]"
 
 
 @lru_cache(maxsize=1)

@@ -18,8 +18,8 @@ from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, whole_result
-from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
-from liftlab.explorer.labs.lifting.work.solving import dials
+from liftlab.explorer.labs.lifting.work.sketch import sketch
+from liftlab.explorer.labs.lifting.work.belief_pictures import BeliefPictures, belief_pictures
 
 FRAMES = 60
 FRAME_ENTRIES = 30_000
@@ -91,9 +91,8 @@ class Passed:
     damping: float
     score: float | None
     """That of the assignment decoded from the beliefs."""
-    sketch: Sketch
     played: list[int]
-    looks: list[Look]
+    pictures: BeliefPictures
     beliefs: BeliefTable
 
 
@@ -105,7 +104,7 @@ def passed(
     damping: float | None,
     ground_too: bool,
 ) -> Passed:
-    model, drawn = load(spec), sketch(spec)
+    model = load(spec)
     if not isinstance(model, FactorGraph):
         raise InputError("messages belong to graphical models, and this is a linear program")
     run = partial(pass_messages, model, algorithm, schedule=Schedule(iterations, damping=damping))
@@ -113,11 +112,10 @@ def passed(
     ground = run("ground") if ground_too else None
     given = whole_result(spec)
     lifted = given if isinstance(given, Marginals) and given.algorithm == algorithm else run(method)
-    classes, last = lifted.classes[drawn.nodes], len(lifted.changes)
+    last, table = len(lifted.changes), _table(model, lifted)
     kept = min(len(lifted.history), last)
-    played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(classes))))
+    played = _spread(kept, max(8, min(FRAMES, FRAME_ENTRIES // len(sketch(spec).nodes))))
     beliefs = [*lifted.history[played], lifted.class_beliefs]
-    looks = [Look(classes=classes, values=dials(model, each[classes], drawn.nodes)) for each in beliefs]
     score = model.score(decode_assignment(model, math.inf if lifted.bound is None else lifted.bound, lifted.beliefs))
     return Passed(
         _run(lifted),
@@ -127,10 +125,9 @@ def passed(
         float(abs(ground.beliefs - lifted.beliefs).max()) if ground else None,
         lifted.damping,
         score if math.isfinite(score) else None,
-        drawn,
         [*played, last],
-        looks,
-        _table(model, lifted),
+        belief_pictures(spec, model, lifted.classes, beliefs, table.exact),
+        table,
     )
 
 

@@ -1,25 +1,33 @@
 """From what the user chose to a model or a linear program."""
 
-from dataclasses import dataclass
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from liftlab.core.base.wording import counted
+from liftlab.core.errors import InputError, LimitError
 from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.explain import graph_programs
 from liftlab.core.lifting.folding.solving import PROGRAM_METHODS
+from liftlab.core.lifting.formats import model_format
 from liftlab.core.lifting.methods import PartitionMethod
-from liftlab.core.lifting.reading import read_model
+from liftlab.core.lifting.reading import as_problem, read_model
 from liftlab.core.lifting.relaxations.hierarchy import is_quick, methods_for
 from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level, rung_of
 from liftlab.core.lifting.relaxations.valid_classes import message_methods
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
+from liftlab.core.models.markov_logic.listing import asked_atoms
+from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
 from liftlab.explorer.views.given import Given
+
+_WEIGHT = re.compile(r"^[-+]?[\d.]+(e[-+]?\d+)?\s+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,12 @@ class ModelSpec:
     file: Source | None = None
     evidence: Source | None = None
     query: str = ""
+    observations: tuple[tuple[str, int], ...] = ()
+    """The variables that were clicked, with their states."""
+
+    @property
+    def unclicked(self) -> "ModelSpec":
+        return replace(self, observations=())
 
     @property
     def result(self) -> Any:
@@ -57,13 +71,63 @@ class Outline:
     """The levels at which even the ground problem is likely to take less than a second."""
     highest: int = 0
     """The level whose sets hold all the variables."""
+    observations: tuple[tuple[str, int], ...] = ()
+    """The clicks that apply. The others wait for variables that the model does not have at present."""
+    huge: bool = False
+    """Whether this is a network that is too large to ground."""
 
     def methods_at(self, level: Level | str) -> tuple[PartitionMethod, ...]:
         return self.methods[str(min(level, 1) if isinstance(level, int) else level) if self.is_model else "0"]
 
 
 @lru_cache(maxsize=2)
+def network(spec: ModelSpec) -> MarkovNetwork | None:
+    """The Markov logic network before any grounding, if the model's text is one."""
+    if spec.observations:
+        read = network(spec.unclicked)
+        return read and read.observe(_fitting(read, spec))
+    if spec.result or not spec.file or model_format(spec.file) != "mln":
+        return spec.result.network if spec.result else None
+    problem = as_problem(spec.file, spec.evidence, spec.query)
+    assert isinstance(problem, MarkovNetwork)
+    return problem
+
+
+def typed_rules(spec: ModelSpec) -> list[tuple[float, str]]:
+    """The weight of each rule of a network, and the line on which it starts."""
+    read = None if spec.result else network(spec.unclicked)
+    if not (read and spec.file):
+        return []
+    lines = spec.file.text.split("\n")
+    return [(rule.weight, _WEIGHT.sub("", lines[rule.line - 1].strip())) for rule in read.rules]
+
+
+def _fitting(model: FactorGraph | MarkovNetwork, spec: ModelSpec) -> dict[str, int]:
+    fitting = {}
+    for name, state in spec.observations:
+        with suppress(InputError):
+            if isinstance(model, FactorGraph):
+                fitting[name] = model.state(model.variable(name), state)
+            elif state < 2 and len(asked_atoms(model, [name])[0][1]) == 1:
+                fitting[name] = state
+    return fitting
+
+
+def solvable(spec: ModelSpec) -> FactorGraph | Annotated | MarkovNetwork:
+    """What `load` gives, or the network itself if it is too large to ground."""
+    try:
+        return load(spec)
+    except LimitError:
+        if (unground := network(spec)) is None:
+            raise
+        return unground
+
+
+@lru_cache(maxsize=2)
 def load(spec: ModelSpec) -> FactorGraph | Annotated:
+    if spec.observations:
+        model = load(spec.unclicked)
+        return model.observe(_fitting(model, spec)) if isinstance(model, FactorGraph) else model
     if spec.graph is None:
         given = spec.result and (spec.result.network or spec.result.problem)
         problem = read_model(given or spec.file, spec.evidence, spec.query)
@@ -99,7 +163,9 @@ def grounded(spec: ModelSpec, level: int) -> Annotated:
 
 
 def outline(spec: ModelSpec) -> Outline:
-    problem = load(spec)
+    problem = solvable(spec)
+    if isinstance(problem, MarkovNetwork):
+        return _of_huge(problem, spec)
     if isinstance(problem, Annotated):
         size = problem.program.size
         summary = f"{counted(size.variables, 'variable')} and {counted(size.constraints, 'constraint')}"
@@ -113,4 +179,12 @@ def outline(spec: ModelSpec) -> Outline:
     levels: tuple[Level, ...] = *range(6), *named
     methods = {str(level): methods_for(problem, level) for level in levels} | {"messages": message_methods(problem)}
     quick = tuple(level for level in levels if is_quick(problem, level))
-    return Outline(summary, problem.reading, True, named, True, methods, quick, len(problem) - 2)
+    clicked = tuple(_fitting(problem, spec).items())
+    return Outline(summary, problem.reading, True, named, True, methods, quick, len(problem) - 2, clicked)
+
+
+def _of_huge(model: MarkovNetwork, spec: ModelSpec) -> Outline:
+    summary = f"{counted(model.atom_count, 'atom')} and {counted(model.grounding_count, 'ground formula')}"
+    methods: dict[str, tuple[PartitionMethod, ...]] = {"0": ("wl",), "1": ("wl",), "exact": ("orbits",)}
+    clicked = tuple(_fitting(model, spec).items())
+    return Outline(summary, model.reading, True, ("exact",), True, methods, (), model.atom_count, clicked, huge=True)

@@ -20,6 +20,7 @@ WHOLE = 400
 """A model that brings no drawing is laid out whole up to this many variables."""
 SURROUNDINGS = 80
 PEOPLE = 150
+AROUND_A_TABLE = 40
 LABELLED_EVIDENCE = 4
 LIT = 400
 
@@ -36,6 +37,9 @@ class Look(TypedDict, total=False):
     edge_classes: Ints
     dashed: list[int]
     links: list[tuple[int, int, int]]
+    hidden: Ints
+    positions: Floats
+    sizes: Floats
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,12 @@ class Sketch:
     nodes: Ints
     """The drawn nodes, by their numbers in the whole problem."""
     legend: str
+    """What is left out or placed specially, if anything."""
     squares: Sequence[int] = ()
+    """Factors, or the rows of an LP."""
+    diamonds: Sequence[int] = ()
+    """Observed variables."""
+    tips: Sequence[str] = ()
     sizes: Sequence[float] = ()
     labels: Sequence[str] = ()
     names_inside: bool = False
@@ -93,50 +102,58 @@ def sketch_with(spec: ModelSpec, tuples: Iterable[Sequence[int]]) -> Sketch:
     return usual if set(wanted) <= usual.places.keys() else sketch(spec, tuple(wanted[: 2 * SURROUNDINGS]))
 
 
-@lru_cache(maxsize=4)
 def sketch(spec: ModelSpec, wanted: tuple[int, ...] = ()) -> Sketch:
+    """A click that observes a variable changes its shape, and moves nothing."""
+    found, problem = _placed(spec.unclicked, wanted), load(spec)
+    if isinstance(problem, FactorGraph):
+        return replace(found, diamonds=np.flatnonzero(problem.evidence[found.nodes] != UNOBSERVED).tolist())
+    rows = [] if problem.tuples else np.flatnonzero(found.nodes >= problem.program.size.variables).tolist()
+    return replace(found, squares=rows)
+
+
+@lru_cache(maxsize=4)
+def _placed(spec: ModelSpec, wanted: tuple[int, ...]) -> Sketch:
     problem = load(spec)
     shown = graphs.outline(spec.graph) if spec.graph else None
     drawing = graphs.drawing(spec.graph) if spec.graph and shown and shown.drawable else None
     whole = _structure(spec, problem)
     if isinstance(problem, FactorGraph) and spec.kind.startswith("smokers") and drawing and drawing.graph.n <= PEOPLE:
         found = _people(drawing, problem, wanted)
+    elif spec.kind == "meeting" and whole.n <= 2 * AROUND_A_TABLE:
+        found = _meeting(whole)
     elif drawing and drawing.graph.n == whole.n:
         found = Sketch(whole, drawing.positions, drawing.layout, np.arange(whole.n), "")
         found = replace(found, names_inside=isinstance(problem, Annotated))
     elif isinstance(problem, FactorGraph) and (kept := _open_or_true(spec, problem, wanted)) is not None:
-        found = _laid_out(_among(problem, kept), kept, "False evidence and its factors are not drawn.")
+        found = laid_out(_among(problem, kept), kept, "False evidence and its factors are not drawn.")
     elif whole.n <= WHOLE and graphs.drawable(whole):
-        found = _laid_out(whole, np.arange(whole.n), "")
+        found = laid_out(whole, np.arange(whole.n), "")
     else:
         near = whole.surroundings(wanted[0] if wanted else 0, SURROUNDINGS)
         nodes = np.array(list(dict.fromkeys([*near.tolist(), *wanted[:10]])))
-        found = _laid_out(whole.subgraph(nodes), nodes, f"Only the surroundings of {whole.names[nodes[0]]} are drawn.")
-    if isinstance(problem, FactorGraph):
-        squares, meaning = problem.evidence[found.nodes] != UNOBSERVED, "Squares are observed."
-        if spec.kind == "mln" and squares.sum() > LABELLED_EVIDENCE:
-            labels = ["" if square else name for name, square in zip(found.graph.names, squares, strict=True)]
-            found = replace(found, labels=labels, sizes=np.where(squares, 0.6, 0.85).tolist())
-    else:
-        squares, meaning = (found.nodes >= problem.program.size.variables) & (not problem.tuples), "Squares are rows."
-    legend = f"{found.legend} {meaning if squares.any() else ''}".strip()
-    return replace(found, squares=np.flatnonzero(squares).tolist(), legend=legend)
+        found = laid_out(whole.subgraph(nodes), nodes, f"Only the surroundings of {whole.names[nodes[0]]} are drawn.")
+    if isinstance(problem, FactorGraph) and spec.kind == "mln":
+        given = problem.evidence[found.nodes] != UNOBSERVED
+        if given.sum() > LABELLED_EVIDENCE:
+            labels = ["" if known else name for name, known in zip(found.graph.names, given, strict=True)]
+            found = replace(found, labels=labels, sizes=np.where(given, 0.6, 0.85).tolist())
+    return found
 
 
 def _structure(spec: ModelSpec, problem: FactorGraph | Annotated) -> Graph:
     if isinstance(problem, FactorGraph):
-        return _plain(problem.names, problem.edges)
+        return plain_graph(problem.names, problem.edges)
     program, tuples = problem.program, problem.tuples
     if tuples is None:
         entries = program.matrix.tocoo()
         edges = np.column_stack([entries.col, entries.row + program.size.variables])
-        return _plain([*program.column_names, *program.row_names], edges)
+        return plain_graph([*program.column_names, *program.row_names], edges)
     pairs = tuples.columns.arrays[0]
     pairs = pairs[(pairs != ABSENT).all(axis=1) & ((program.cost != 0) | (spec.kind != "cut"))]
-    return _plain(tuples.names, pairs, tuples.directed)
+    return plain_graph(tuples.names, pairs, tuples.directed)
 
 
-def _plain(names: Sequence[str], edges: Ints, directed: bool = False) -> Graph:
+def plain_graph(names: Sequence[str], edges: Ints, directed: bool = False) -> Graph:
     return Graph(tuple(names), edges.astype(np.int64), np.ones(len(edges)), directed, {})
 
 
@@ -154,12 +171,20 @@ def _among(model: FactorGraph, nodes: Ints) -> Graph:
     drawn = (scopes[(scopes >= 0).all(axis=1)] for scopes in (place[group.scopes] for group in model.factors))
     edges = [scopes[:, pair] for scopes in drawn for pair in combinations(range(scopes.shape[1]), 2)]
     distinct = np.unique(np.sort(np.vstack([np.empty((0, 2), np.int64), *edges])), axis=0)
-    return _plain([model.names[node] for node in nodes], distinct)
+    return plain_graph([model.names[node] for node in nodes], distinct)
 
 
-def _laid_out(part: Graph, nodes: Ints, legend: str) -> Sketch:
+def laid_out(part: Graph, nodes: Ints, legend: str) -> Sketch:
     drawn = graphs.draw(part)
     return Sketch(drawn.graph, drawn.positions, drawn.layout, nodes, legend)
+
+
+def _meeting(whole: Graph) -> Sketch:
+    """Each Talks(x) round an oval table, with Happy(x) behind it."""
+    people = whole.n // 2
+    seats = np.exp(1j * (np.pi / 2 - 2 * np.pi * (np.arange(people) + 0.5 * (people % 2 == 0)) / people))
+    places = np.concatenate([seats, 1.75 * seats])
+    return Sketch(whole, np.column_stack([1.3 * places.real, places.imag]), f"meeting-{people}", np.arange(whole.n), "")
 
 
 def _people(drawing: graphs.Drawing, model: FactorGraph, wanted: Sequence[int]) -> Sketch:

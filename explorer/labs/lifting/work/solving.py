@@ -14,7 +14,7 @@ from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.program import TOLERANCE, Size, Status
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
-from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, whole_result
+from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, solvable, whole_result
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 
 LISTED = 1_000
@@ -43,6 +43,8 @@ class Answer:
     score: float | None
     gap: float | None
     fractional: int | None
+    of_model: bool
+    maximise: bool
 
     @property
     def variables(self) -> tuple[int | None, int | None]:
@@ -61,6 +63,13 @@ class Answer:
     def solved_for(self) -> int | None:
         """How many variables the solver was given, which is what its time belongs to."""
         return None if self.exact else self.used.variables
+
+    @property
+    def meaning(self) -> str:
+        """What the objective is, in plain words."""
+        if self.exact:
+            return "Best score"
+        return "Upper bound" if self.of_model else "Optimum"
 
     @property
     def value(self) -> float | str:
@@ -83,10 +92,10 @@ class Solved:
 
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
-    given = whole_result(spec)
+    given = spec.result and whole_result(spec)
     if isinstance(given, Lifting) and (given.level or 0, given.method) == (level, method):
         return given
-    return lift(load(spec), level=level, partition=method, whole=whole)
+    return lift(solvable(spec), level=level, partition=method, whole=whole)
 
 
 def summary(found: Lifting) -> Answer:
@@ -109,11 +118,13 @@ def summary(found: Lifting) -> Answer:
         beliefs.score if beliefs and found.gap is not None else None,
         found.gap,
         int(beliefs.fractional.sum()) if beliefs else None,
+        isinstance(found.problem, FactorGraph),
+        isinstance(found.problem, FactorGraph) or found.problem.maximise,
     )
 
 
-def ground_answer(spec: ModelSpec, level: Level, whole: bool) -> Answer:
-    return summary(lifting(spec, level, "ground", whole))
+def answer(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Answer:
+    return summary(lifting(spec, level, method, whole))
 
 
 def solved(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Solved:
@@ -163,11 +174,11 @@ def solution_rows(
     if found.beliefs and isinstance(problem, FactorGraph):
         beliefs = found.beliefs.probabilities[:most].round(9)
         if (problem.states == 2).all():
-            columns["Belief in 1"] = beliefs[:, 1].tolist()
+            columns["P(true)"] = beliefs[:, 1].tolist()
         else:
             rows = zip(beliefs.tolist(), problem.states.tolist(), strict=False)
             columns["Beliefs"] = ["  ".join(f"{share:.6g}" for share in row[:states]) for row, states in rows]
         columns["Fractional"] = (beliefs.max(axis=1) < 1 - TOLERANCE).tolist()
         if found.gap is not None:
-            columns["Decoded"] = found.beliefs.assignment[:most].tolist()
+            columns["Best found"] = found.beliefs.assignment[:most].tolist()
     return [tuple(columns), *zip(*columns.values(), strict=True)]
