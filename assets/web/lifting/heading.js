@@ -48,14 +48,20 @@ function recipeShapes(recipes, { left, top, right, bottom }, theme) {
   });
 }
 
+/** The rounds are followed by a step that shows a copy of the ground graph, and then by the fold. */
+function words({ rounds, title, counts }, step) {
+  if (rounds?.[step]) return ["Colour passing", rounds[step].length ? "the colours that split" : "every node has its first colour"];
+  return rounds?.[step - 1] ? ["A copy", "about to fold"] : [title, counts];
+}
+
 export default function heading({ data, step, bounds, theme }) {
   const size = Math.max(13, Math.min(19, (bounds.bottom - bounds.top) / 26));
   const recipes = data.rounds?.[step];
-  const [title, counts] = recipes ? ["Colour passing", recipes.length ? "the colours that split" : "every node has its first colour"] : [data.title, data.counts];
+  const [title, counts] = words(data, step);
   const at = { x: bounds.left + 9, y: bounds.top + size, align: "left", halo: theme.paper };
   const beside = at.x + textWidth(title, size * 1.1) + 8;
   return [
-    { ...at, text: title, size: size * 1.1, bold: true, fill: recipes ? theme.ink : classColour(data.colour) },
+    { ...at, text: title, size: size * 1.1, bold: true, fill: title === data.title ? classColour(data.colour) : theme.ink },
     { ...at, x: beside, text: counts, size: Math.min(size, (bounds.right - beside) / textWidth(counts, 1)), fill: theme.soft },
     ...(recipes?.length ? recipeShapes(recipes, bounds, theme) : []),
   ];

@@ -17,12 +17,12 @@ from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute, refusals
+from liftlab.explorer.views.controls import download, segments, toggle
 from liftlab.explorer.views.formula import formula, term
 from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.palette import GROUND, LIFTED
-from liftlab.explorer.views.compute import compute, refusals
-from liftlab.explorer.views.controls import download, segments, toggle
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import Tile, note, tiles
 

@@ -41,7 +41,9 @@ VIEW = Contents(
         ],
     },
 )
-MODEL = Choice("lifting.model", ["meeting", "smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"])
+MODEL = Choice(
+    "lifting.model", ["meeting", "smokers", "smokers3", "ising", "mln", "uai", "lp", "matching", "flow", "cut"]
+)
 LEVEL = Choice[Level]("lifting.level", [*range(11), *RELAXATIONS])
 PARTITION = Choice[PartitionMethod]("lifting.partition", ["wl", "paper", "lp", "orbits"])
 WHOLE = Field("lifting.whole", bool, False)

@@ -12,12 +12,12 @@ from liftlab.explorer.labs.lifting.model_input import weight_sliders
 from liftlab.explorer.labs.lifting.rules import CLAUSES
 from liftlab.explorer.labs.lifting.work import experiments
 from liftlab.explorer.labs.lifting.work.experiments import Both
-from liftlab.explorer.views.layout import columns
-from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.graph import Frame, graph_view
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note, number
@@ -35,7 +35,10 @@ def show() -> None:
 
 
 def _partitions() -> None:
-    legend("legend", [Mark("classes", "Nodes of one letter are merged. A finer test finds more classes, up to the orbits.")])
+    legend(
+        "legend",
+        [Mark("classes", "Nodes of one letter are merged. A finer test finds more classes, up to the orbits.")],
+    )
     for name, title in GRAPHS.items():
         drawing, found = compute(experiments.partitions, name)
         for column, (method, classes) in zip(columns(*[1] * len(found)), found.items(), strict=True):

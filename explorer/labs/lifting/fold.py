@@ -55,7 +55,8 @@ def _both_programs(lifted: Answer, ground: Answer | None, terms: Sequence[tuple[
     left = _with_size(rf"{sense}\; c^\top x {_outcome(ground) if ground else ''}", "ground LP", lifted.ground)
     right = _with_size(rf"{sense}\; {_lifted_objective(terms)} {_outcome(lifted)}", "lifted LP", lifted.lifted)
     tie = r"\xrightarrow{\text{ alike } x_i \text{ share one } r\ }"
-    return rf"{term('ground', left, GROUND)} \quad {tie} \quad {term('lifted', right, LIFTED)}"
+    purpose = r"\text{best score} \le" if lifted.of_model else ""
+    return rf"{purpose} {term('ground', left, GROUND)} \quad {tie} \quad {term('lifted', right, LIFTED)}"
 
 
 def _outcome(answer: Answer) -> str:
@@ -63,8 +64,7 @@ def _outcome(answer: Answer) -> str:
 
 
 def _with_size(program: str, name: str, size: Size | None) -> str:
-    words = f"{name}: {counted(size.variables, 'variable')}" if size else name
-    return rf"\underset{{\text{{\footnotesize {words}}}}}{{{program}}}"
+    return solve.over(program, f"{name}: {counted(size.variables, 'unknown')}" if size else name)
 
 
 def _lifted_objective(terms: Sequence[tuple[float, int]]) -> str:
@@ -101,8 +101,8 @@ def _marks(found: Folded, shape: Outline) -> list[Mark]:
 
 def _captions(found: Folded, shape: Outline) -> list[str]:
     *passing, last = (stage.caption for stage in found.stages)
-    invitation = " Click a variable to observe it, and again for its next state." if shape.is_model else ""
-    return [*passing, f"{last} Play shows how the classes are found.{invitation}"]
+    invitation = " Click a variable to observe it." if shape.is_model else ""
+    return [*passing, f"{last} Play shows how.{invitation}"]
 
 
 def _never_ground(found: Folded, shape: Outline) -> None:

@@ -7,11 +7,11 @@ from liftlab.core.errors import LiftlabError
 from liftlab.core.lifting.messages.passing import Algorithm
 from liftlab.core.lifting.relaxations.table import Level, listing, loosest_first
 from liftlab.explorer.labs.lifting import fields, messages, solve
+from liftlab.explorer.labs.lifting.canvas import LETTERS, explain
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.formula import formula, term
 from liftlab.explorer.views.layout import stage
-from liftlab.explorer.labs.lifting.canvas import LETTERS, explain
-from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
@@ -141,14 +141,14 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 
 def _ladder(found: list[Rung]) -> str:
     """The bounds of the numbered levels that were solved, down to the best score."""
-    steps = []
-    for rung in found:
-        if isinstance(value := rung.values[1], float) and (isinstance(rung.key, int) or rung.key == "exact"):
-            sets = f"level {rung.key}: {_SETS.get(rung.key, f'sets of {rung.key + 2}')}" if isinstance(rung.key, int) else ""
-            steps.append(term(rung.topic, solve.labelled(value, sets or "best score")))
-    if not isinstance(found[-1].values[1], float):
-        steps.append(r"\text{best score}")
-    return r" \;\ge\; ".join(steps)
+    steps = [
+        term(rung.topic, solve.labelled(value, f"level {rung.key}: {_SETS.get(rung.key, f'sets of {rung.key + 2}')}"))
+        for rung in found
+        if isinstance(rung.key, int) and isinstance(value := rung.values[1], float)
+    ]
+    exact = found[-1].values[1]
+    best = solve.labelled(exact, "best score") if isinstance(exact, float) else r"\text{best score}"
+    return r" \;\ge\; ".join([*steps, term(found[-1].topic, best)])
 
 
 def _chart(found: list[Rung]) -> None:

@@ -11,13 +11,13 @@ from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import ENTRY, FIRST_ROW
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
-from liftlab.explorer.views.formula import formula, term, tex_number, tex_text
-from liftlab.explorer.views.layout import columns
-from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import number_input
+from liftlab.explorer.views.formula import formula, term, tex_number, tex_text
 from liftlab.explorer.views.graph import Frame, Part, Scene, graph_view
 from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
 
@@ -63,7 +63,9 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 
 
 def _entry(found: matrices.Window) -> str:
-    row, column = (tex_text(names[at]) for names, at in zip((found.row_names, found.column_names), found.cell, strict=True))
+    row, column = (
+        tex_text(names[at]) for names, at in zip((found.row_names, found.column_names), found.cell, strict=True)
+    )
     subgraph = term("nodes", rf"G[{tex_text(', '.join(found.names))}]")
     return rf"A_{{\,{row},\ {column}}} = f({subgraph}\text{{ without its names}}) = {tex_number(found.entry.value)}"
 

@@ -11,13 +11,13 @@ from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import VARIABLE
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.formula import formula, term, tex_number
+from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.palette import GROUND, LIFTED
-from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.controls import select
-from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note, number
 
@@ -52,7 +52,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     with right:
         listed = [*found.variables, (chosen.index, chosen.size, chosen.first)]
         names = {
-            index: f"{matrices.lifted_name(index)}: {counted(size, 'variable')} like {name}" for index, size, name in listed
+            index: f"{matrices.lifted_name(index)}: {counted(size, 'variable')} like {name}"
+            for index, size, name in listed
         }
         select("_Lifted variable", VARIABLE, names)
         weight = f"Its weight in the objective is {number(chosen.cost)}, and {chosen.bounds}."

@@ -57,7 +57,7 @@ def _belief(followed: Followed, algorithm: str) -> list[str]:
     """One class's belief as the product of what it hears, with its value at each step."""
     own = tex_class(followed.index)
     heard = [
-        term(class_topic(factors), rf"m_{{{tex_class(factors)}}}" + (f"^{{{tex_number(times)}}}" if times > 1 else ""))
+        term(class_topic(factors), _power(rf"m_{{{tex_class(factors)}}}", times))
         for factors, times in followed.heard[:MESSAGES_WRITTEN]
     ]
     product = r" \cdot ".join([r"\phi", *heard, *([r"\ldots"] if followed.heard[MESSAGES_WRITTEN:] else [])])
@@ -67,6 +67,10 @@ def _belief(followed: Followed, algorithm: str) -> list[str]:
         rf"b_{{{own}}} \propto {product} \qquad \text{{{algorithm}: }} b({event}) = {tex_number(value)} {exact}"
         for value in followed.values
     ]
+
+
+def _power(base: str, times: int) -> str:
+    return f"({base})^{{{tex_number(times)}}}" if times > 1 else base
 
 
 def _tiles(found: passing.Passed) -> list[Tile]:

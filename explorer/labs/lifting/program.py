@@ -35,7 +35,9 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         "quiet",
     )
     rows = [(Swatch(index), size, first, bounds) for index, (size, first, bounds) in enumerate(found.variables)]
-    table("lifted-variables", ["Class", "Members", "The first of them", "Bounds"], rows, total=found.lifted.size.variables)
+    table(
+        "lifted-variables", ["Class", "Members", "The first of them", "Bounds"], rows, total=found.lifted.size.variables
+    )
 
 
 def _example(found: programs.WrittenOut) -> str:

@@ -125,7 +125,7 @@ def of_matrix(spec: ModelSpec, shape: Outline) -> list[str]:
         *_folded(shape),
         "print(ground.program, lifted)",
         f"for row in lifted.matrix[:, [{matrix.variable(spec, shape).index}]].nonzero()[0]:",
-        '    print(row_text(lifted, row))',
+        "    print(row_text(lifted, row))",
     ]
 
 

@@ -94,10 +94,13 @@ def outcome_tiles(answer: Answer) -> list[Tile]:
     return shown
 
 
+def over(tex: str, words: str) -> str:
+    """A part of a formula over its meaning."""
+    return rf"\underset{{\rule{{0pt}}{{1.25em}}\text{{\footnotesize {words}}}}}{{{tex}}}"
+
+
 def labelled(value: float | str, words: str) -> str:
-    """A number over its meaning, for a formula."""
-    written = tex_text(value) if isinstance(value, str) else tex_number(value)
-    return rf"\underset{{\text{{\footnotesize {words}}}}}{{{written}}}"
+    return over(tex_text(value) if isinstance(value, str) else tex_number(value), words)
 
 
 def _bounds(answer: Answer, other: Answer | None) -> str:
@@ -145,10 +148,13 @@ def _compare(answer: Answer, other: Answer | None) -> None:
         heights = [None if value is None else abs(value) / top for value, top in zip(values, tallest, strict=True)]
         look = {"hoverinfo": "text+name"}
         texts = [*map(number, values)]
-        bars.append(Series(title, list(measures), heights, "bars", colour, text=texts, plotly=look, topic=title.lower()))
+        bars.append(
+            Series(title, list(measures), heights, "bars", colour, text=texts, plotly=look, topic=title.lower())
+        )
         outcome = (each.solved_for, each.value, seconds(each.solver_seconds)) if each else (None, "not solved", None)
         rows.append((title, answer.variables[side], *outcome))
     layout = {"yaxis": {"visible": False, "range": [0, 1.25]}, "margin": {"l": 4}, "bargap": 0.12}
     chart("ground-and-lifted", bars, height=0.48, layout=layout)
     header = ["LP", "Variables", "Sent to the solver", "Value", "Solver's time"]
-    table("sizes", header, rows, height=0.4, topics=["ground", "lifted"])
+    shown = len(header) - 1 if answer.of_model else len(header)  # a model's times are in Hierarchy and Scale
+    table("sizes", header[:shown], [row[:shown] for row in rows], height=0.4, topics=["ground", "lifted"])

@@ -8,11 +8,11 @@ from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
 from liftlab.explorer.labs.lifting.fields import FIRST, REASON, SECOND
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
+from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.formula import formula, tex_text
 from liftlab.explorer.views.layout import columns, stage
 from liftlab.explorer.views.legend import Mark
-from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.controls import text_input
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note

@@ -4,7 +4,16 @@ from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.lifting.api import lift
 from liftlab.core.lifting.messages.api import marginals
 from liftlab.core.models.builders import ising
-from liftlab.explorer.labs.lifting.work import debugging, experiments, files, folding, matrices, passing, programs, solving
+from liftlab.explorer.labs.lifting.work import (
+    debugging,
+    experiments,
+    files,
+    folding,
+    matrices,
+    passing,
+    programs,
+    solving,
+)
 
 __all__ = ["debugging", "experiments", "files", "folding", "matrices", "passing", "programs", "solving", "warm_up"]
 

@@ -7,17 +7,17 @@ import numpy as np
 
 from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
-from liftlab.core.lp.files import write_mps
-from liftlab.explorer.views.palette import letter
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.debugger import Diagnosis, Regrouping, diagnose, regroup, telling_columns, why_apart
 from liftlab.core.lifting.folding.fold import Partition, refined_partition
 from liftlab.core.lifting.partition_files import partition_rows, read_partition
+from liftlab.core.lp.files import write_mps
 from liftlab.core.lp.program import Size
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
 from liftlab.explorer.tables import csv_text
+from liftlab.explorer.views.palette import letter
 
 LISTED = 1_000
 LINKS = 30
@@ -117,7 +117,7 @@ def partition_csv(proposal: Proposal) -> str:
 
 def lifted_mps(proposal: Proposal) -> str:
     found = _diagnosis(proposal)
-    return write_mps(found.program)
+    return write_mps(found.folded)
 
 
 def solution_csv(proposal: Proposal) -> str:

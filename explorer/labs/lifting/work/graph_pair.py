@@ -13,8 +13,8 @@ from liftlab.explorer.labs.lifting.work.problem import ModelSpec
 from liftlab.explorer.labs.lifting.work.sketch import SURROUNDINGS, Sketch, laid_out, plain_graph, sketch
 from liftlab.explorer.views.palette import letter
 
-READABLE = 150
-"""The most variables and factors that are drawn as a factor graph."""
+SMALL, DRAWN, ROOMY = 60, 150, 12
+"""The most nodes of a ground graph that leads the picture, of one that is drawn whole, and of a lifted one in words."""
 VARIABLE_SIZE, FACTOR_SIZE = 1.3, 0.8
 _NAMES_COMPARED = 1_000
 _SHIFTS = 0, 0.25, -0.25, 0.45, -0.45
@@ -30,7 +30,7 @@ class GraphPair:
     multiplicities: list[str]
     """For each lifted edge, the factors that each variable has there, if they are several."""
     is_small: bool
-    """Whether the ground sketch has its factors. Otherwise it links the variables directly."""
+    """Whether the ground graph is easy to read. The sketch of a larger model links its variables with no factors."""
     ground_counts: str
     lifted_counts: str
 
@@ -78,10 +78,10 @@ def _ground(spec: ModelSpec, problem: FactorGraph | Annotated, found: FoldedGrap
     count, total = found.variable_count, len(found.classes)
     if isinstance(problem, Annotated):
         whole = plain_graph([*problem.program.column_names, *problem.program.row_names], found.links)
-        nodes = np.arange(total) if total <= READABLE else whole.surroundings(0, SURROUNDINGS)
-        legend = "" if total <= READABLE else f"Only the surroundings of {whole.names[0]} are drawn."
+        nodes = np.arange(total) if total <= DRAWN else whole.surroundings(0, SURROUNDINGS)
+        legend = "" if total <= DRAWN else f"Only the surroundings of {whole.names[0]} are drawn."
         drawn = laid_out(whole.subgraph(nodes), nodes, legend)
-        return replace(drawn, squares=np.flatnonzero(nodes >= count).tolist()), total <= READABLE
+        return replace(drawn, squares=np.flatnonzero(nodes >= count).tolist()), total <= SMALL
     drawn = sketch(spec)
     labels = [
         label and label + _observed(problem, node)
@@ -89,7 +89,7 @@ def _ground(spec: ModelSpec, problem: FactorGraph | Annotated, found: FoldedGrap
     ]
     outside = found.links[~np.isin(found.links[:, 0], drawn.nodes), 1]
     factors = np.setdiff1d(np.arange(count, total), outside)
-    if len(drawn.nodes) + len(factors) > READABLE or total > 10 * READABLE:
+    if len(drawn.nodes) + len(factors) > SMALL or total > 10 * DRAWN:
         return replace(drawn, labels=labels), False
     nodes, links = np.append(drawn.nodes, factors), found.links[np.isin(found.links[:, 1], factors)]
     place = np.zeros(total, np.int64)
@@ -120,11 +120,11 @@ def _with_factors(positions: Floats, scopes: list[Ints]) -> Floats:
 
 
 def _lifted(problem: FactorGraph | Annotated, found: FoldedGraph) -> tuple[Sketch, list[int]]:
-    """The sketch stands upright, which leaves room for the counts. Its edges are these rows of the lifted links."""
+    """A small sketch stands upright, which leaves room for the counts. Its edges are these rows of the lifted links."""
     total = len(found.sizes)
     whole = plain_graph([f"class {letter(index)}" for index in range(total)], found.lifted_links)
-    classes = np.arange(total) if total <= READABLE else whole.surroundings(0, SURROUNDINGS)
-    legend = "" if total <= READABLE else f"Only {len(classes):,} of the {total:,} classes are drawn."
+    classes = np.arange(total) if total <= DRAWN else whole.surroundings(0, SURROUNDINGS)
+    legend = "" if total <= DRAWN else f"Only {len(classes):,} of the {total:,} classes are drawn."
     links = np.flatnonzero(np.isin(found.lifted_links, classes).all(axis=1))
     place = np.zeros(total, np.int64)
     place[classes] = np.arange(len(classes))
@@ -133,7 +133,7 @@ def _lifted(problem: FactorGraph | Annotated, found: FoldedGraph) -> tuple[Sketc
     is_factor = classes >= found.variable_classes
     return replace(
         drawn,
-        positions=drawn.positions[:, ::-1] * [1, -1],
+        positions=drawn.positions[:, ::-1] * [1, -1] if total <= ROOMY else drawn.positions,
         squares=np.flatnonzero(is_factor).tolist(),
         diamonds=[at for at, leader in enumerate(leaders) if _observed(problem, leader)],
         sizes=np.where(is_factor, FACTOR_SIZE, 1.1).tolist(),
@@ -149,7 +149,7 @@ def _class_label(problem: FactorGraph | Annotated, found: FoldedGraph, index: in
     """As in "Talks(Ann) = true", "4 × Talks", "6 variables" or "10 factors"."""
     size, leader = found.sizes[index], int(found.leaders[index])
     if index >= found.variable_classes:
-        return counted(size, _factor_word(problem))
+        return counted(size, _factor_word(problem)) if len(found.sizes) <= ROOMY else f"×{size:,}"
     name, state = node_name(problem, found, leader), _observed(problem, leader)
     if size == 1:
         return name + state

@@ -17,9 +17,9 @@ from liftlab.core.lifting.messages.result import Marginals
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
+from liftlab.explorer.labs.lifting.work.belief_pictures import BeliefPictures, belief_pictures
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, whole_result
 from liftlab.explorer.labs.lifting.work.sketch import sketch
-from liftlab.explorer.labs.lifting.work.belief_pictures import BeliefPictures, belief_pictures
 
 FRAMES = 60
 FRAME_ENTRIES = 30_000

@@ -142,7 +142,7 @@ def solved(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) 
         look = Look(classes=found.classes[drawn.nodes])
         if beliefs := found.beliefs:
             look["values"] = dials(problem, beliefs.probabilities[drawn.nodes], drawn.nodes)
-            if not spec.kind.startswith("smokers"):  # its picture has no room for them
+            if not spec.kind.startswith(("smokers", "meeting")):  # these pictures have no room for them
                 drawn = _with_fractions(drawn, look["values"], beliefs.fractional[drawn.nodes])
             decoded = [str(state) for state in beliefs.assignment[drawn.nodes]] if found.gap is not None else []
     return Solved(summary(found), drawn, look, decoded, edge_labels, tuple(map(str, header)), rows, len(found.classes))
