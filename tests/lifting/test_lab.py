@@ -21,7 +21,7 @@ from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.lifting import examples, fields
 from liftlab.explorer.labs.lifting.facts import FACTS
 from liftlab.explorer.labs.lifting.script import script
-from liftlab.explorer.labs.lifting.work import debugging, files, matrices, passing, solving
+from liftlab.explorer.labs.lifting.work import debugging, files, folding, matrices, passing, programs, solving
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, outline
 from liftlab.explorer.state import document, saved
 from liftlab.explorer.tables import csv_text
@@ -54,9 +54,12 @@ def test_the_script_gives_the_objective_on_the_page(model):
 @pytest.mark.parametrize(
     ("values", "expected"),
     [
+        ({"view": "fold", "clicked": {"3": 1, "gone": 0}}, "classes: [0 0 1 2 3 4 5 5]"),
+        ({"view": "program"}, "4 variables, 5 constraints>\n2 μ[1] − μ[1,2] ≤ 1"),
+        ({"view": "solve"}, "ground objective: 9.0"),
         ({"view": "hierarchy"}, "Level 0 9.0\nCycles 5.0\nLevel 1 5.0\nLevel 2 5.0\nExact 5.0"),
         ({"view": "messages", "algorithm": "mplp"}, "'bound': 9.0"),
-        ({"view": "matrix", "variable": 2}, "2 r1 − r3 ≤ 1"),
+        ({"view": "matrix", "variable": 2}, "2 μ[1] − μ[1,2] ≤ 1"),
         ({"view": "locality", "level": 1}, "k = 3 Entry("),
         ({"view": "debug", "start": 1, "level": 1}, "'lost': 2.0"),
         ({"view": "debug", "steps": [{"action": "split", "names": ["μ[3]", "μ[gone]"]}]}, "'classes': 3"),
@@ -71,7 +74,7 @@ def test_the_script_of_each_view_runs(values, expected):
         assert expected in run_script()[1]
 
 
-@pytest.mark.parametrize("view", [name for name in fields.VIEW.options if name != "figures"])
+@pytest.mark.parametrize("view", [name for name in fields.VIEW.options if name not in fields.WITHOUT_MODEL])
 @pytest.mark.parametrize(("kind", "comment"), [("lp", "\\ note"), ("mln", "// note"), ("uai", "")])
 def test_the_script_of_a_long_pasted_model_needs_no_file(kind, comment, view, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -80,6 +83,43 @@ def test_the_script_of_a_long_pasted_model_needs_no_file(kind, comment, view, tm
     with scene(model=kind, view=view, **{kind: pasted}):
         names, printed = run_script()
         assert printed and lift(names["model"]).objective == pytest.approx(FACTS["objective"]())
+
+
+def test_a_network_too_large_to_ground_has_its_answer_its_classes_and_a_script():
+    with scene(people=1_000_000, clicked={"Talks(Ann)": 1, "Talks(Nobody)": 1}):
+        spec, names = fields.spec(), run_script()[0]
+        assert outline(spec).huge and outline(spec).observations == (("Talks(Ann)", 1),)
+        # Ann scores 2, and each of the others talks with probability ½, for 2 − 1.2.
+        assert names["result"].objective == pytest.approx(FACTS["objective"]()) == 2 + 0.4 * 999_999
+        assert "999,999 × Talks" in folding.folded(spec, 0, "wl").pair.lifted.labels
+
+
+@pytest.mark.parametrize("model", ["meeting", "ising", "matching", "lp"])
+def test_the_written_objective_is_that_of_the_lifted_lp(model):
+    with scene(model=model, field=0.5):
+        spec, method = fields.spec(), outline(fields.spec()).methods_at(0)[0]
+    lifted = matrices.folded(spec, 0, method)[1]
+    weights = {index: weight for index, weight in [*enumerate(lifted.cost), (-1, lifted.offset)] if weight}
+    assert {index: weight for weight, index in folding.folded(spec, 0, method).terms} == pytest.approx(weights)
+
+
+@pytest.mark.parametrize(("name", "states"), [("0", [2, 1, 0, None]), ("1", [2, 1, None])])
+def test_clicks_go_through_the_states_and_back_to_the_files_evidence(name, states):
+    spec = ModelSpec("uai", file=examples.UAI, evidence=examples.EVID)
+    for state in states:
+        found = folding.folded(spec, 0, "wl")
+        assert found.ground_clicks[found.pair.ground.graph.names.index(name)] == (name, state)
+        spec = replace(spec, observations=((name, state),))
+
+
+def test_debugs_files_are_those_of_the_wrong_partition():
+    proposal = debugging.Proposal(replace(ISING, weights=(-1.0, 2.0)), 0, 0)
+    again = lift(Source("x.mps", debugging.lifted_mps(proposal)), ground=True)
+    assert (again.ground.variables, again.objective) == (2, pytest.approx(9))
+    assert {tuple(line.split(",")[-2:]) for line in debugging.solution_csv(proposal).split()[1:]} == {
+        ("A", "0.5"),
+        ("B", "0.0"),
+    }
 
 
 def test_rows_are_printed_with_the_signs_of_their_entries():
@@ -170,10 +210,13 @@ def test_every_job_answers_or_refuses(spec):
         return
     method, proposal = shape.methods_at(0)[0], debugging.Proposal(spec, 0, 0, (Regrouping("repair"),))
     found = solving.solved(spec, 0, method, False)
-    assert found.answer.value == pytest.approx(solving.ground_answer(spec, 0, False).value)
+    assert found.answer.value == pytest.approx(solving.answer(spec, 0, "ground", False).value)
     assert debugging.objectives(proposal).given == pytest.approx(found.answer.value)
     assert len(debugging.marked(proposal, ()).node_columns) == found.sketch.graph.n
     assert np.isfinite(found.sketch.positions).all()
+    fold = folding.folded(spec, 0, method)
+    assert np.isfinite(fold.moving.positions).all() and len(fold.ground_clicks) == fold.pair.ground.graph.n
+    assert programs.written_out(spec, 0, method).lifted.size == found.answer.lifted
     assert matrices.folding(spec, 0, method).lifted.shape[1] == found.answer.lifted.variables
     assert matrices.variable(spec, 0, method, 0).look["lit"] and debugging.why(spec, 0, "", "").looks
     assert len(files.solution_csv(spec, 0, method, False).splitlines()) == found.variables + 1

@@ -132,4 +132,6 @@ def _details(spec: ModelSpec, found: Folded) -> None:
             table("rules", ["Weight", "Rule"], weighted)
     with right:
         rows = [(Swatch(index), size, first) for index, size, first in found.classes]
-        table("classes", ["Last classes", "Members", "The first of them"], rows, height=0.9, total=found.class_count)
+        table("classes", ["Last classes", "Members", "The first of them"], rows, height=0.9)
+        if found.class_count > len(rows):
+            note(f"These are the first {len(rows):,} of {found.class_count:,} classes.", "quiet")

@@ -25,9 +25,10 @@ def show(spec: ModelSpec, shape: Outline) -> None:
                 ["Subject to", "Stands for"] if name == "Lifted" else ["Subject to"],
                 side.rows,
                 topics=[f"row:{index}" for index in side.classes],
-                total=side.size.constraints,
                 height=0.9,
             )
+            if side.size.constraints > len(side.rows):
+                note(f"These are the first {len(side.rows):,} rows. Download, in the sidebar, has them all.", "quiet")
     meaning = " μ[a] is the probability that a is true, and μ[a,b] that both are." if found.has_moments else ""
     note(
         "Once the variables of a class are one, many rows say the same, and one of them is enough. Point at a row to "
@@ -35,9 +36,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         "quiet",
     )
     rows = [(Swatch(index), size, first, bounds) for index, (size, first, bounds) in enumerate(found.variables)]
-    table(
-        "lifted-variables", ["Class", "Members", "The first of them", "Bounds"], rows, total=found.lifted.size.variables
-    )
+    table("lifted-variables", ["Class", "Members", "The first of them", "Bounds"], rows)
 
 
 def _example(found: programs.WrittenOut) -> str:
