@@ -173,5 +173,5 @@ def _chart(found: list[Rung]) -> None:
         axes["yaxis"] = {"range": [min(values) - room, max(values) + room]}
         axes["xaxis"] = {"range": [least - 0.1 * (most - least + 1), most + 0.1 * (most - least + 1)]}
         axes["xaxis"]["dtick"] = 1 if most - least > 1.5 else "D2"
-    size = "variables of the LP, or messages of MPLP"
-    chart("size-and-tightness", series, x_title=size, y_title="upper bound", log_x=True, height=1, layout=axes)
+    across = "variables of the LP, or messages of MPLP"
+    chart("size-and-tightness", series, x_title=across, y_title="upper bound", log_x=True, height=1, layout=axes)

@@ -76,7 +76,7 @@ def folded(spec: ModelSpec, level: Level, method: PartitionMethod) -> Folded:
         found = folded_graph(whole if isinstance(whole, FactorGraph) else whole.program, solved.classes)
     pair = graph_pair(source, problem, found)
     stages = _stages(found, pair, solved.partition, isinstance(problem, FactorGraph))
-    drawn = pair.ground.nodes if pair.ground else []
+    drawn: list[int] = pair.ground.nodes.tolist() if pair.ground else []
     listed = enumerate(found.leaders[:LISTED].tolist())
     return Folded(
         summary(solved),

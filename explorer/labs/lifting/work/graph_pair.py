@@ -97,7 +97,7 @@ def _ground(spec: ModelSpec, problem: FactorGraph | Annotated, found: FoldedGrap
     scopes = [place[links[links[:, 1] == factor, 0]] for factor in factors]
     return replace(
         drawn,
-        graph=plain_graph([node_name(problem, found, node) for node in nodes], place[links]),
+        graph=plain_graph([node_name(problem, found, node) for node in nodes.tolist()], place[links]),
         positions=_with_factors(drawn.positions, scopes),
         layout=f"{drawn.layout}-factors",
         nodes=nodes,
