@@ -27,6 +27,20 @@ def report(stage: str, partial: str = "", fraction: float | None = None, so_far:
 
 @contextmanager
 def listening(listener: Callable[[Progress], None]) -> Iterator[None]:
+    """Hear how the jobs inside a `with` block are getting on.
+
+    Parameters
+    ----------
+    listener : callable
+        Called with each report, which has a `stage`, the `partial` result in words, and the `fraction` done if known.
+
+    Examples
+    --------
+    >>> from liftlab.core import listening, named_graph, refine
+    >>> with listening(lambda progress: print(progress.stage)):
+    ...     result = refine(named_graph("petersen"))
+    Colour refinement
+    """
     token = _listener.set(listener)
     try:
         yield
