@@ -40,9 +40,9 @@ def signature(name):
     """Without annotations: the docstring says in words what each parameter takes."""
     thing = getattr(core, name)
     if inspect.isclass(thing) and "Parameters" not in sections(thing.__doc__)[1]:
-        return f"class {name}"
+        return ""
     bare = [each.replace(annotation=each.empty) for each in inspect.signature(thing).parameters.values()]
-    return f"{name}{inspect.Signature(bare)}"
+    return f"`{name}{inspect.Signature(bare)}`"
 
 
 def listed(text):
@@ -55,7 +55,7 @@ def listed(text):
 
 def entry(name):
     opening, parts = sections(getattr(core, name).__doc__)
-    blocks = [f"### {name}", f"`{signature(name)}`", opening]
+    blocks = [f"### {name if name.islower() else f'class {name}'}", signature(name), opening]
     for title, text in parts.items():
         if title == "Examples":
             blocks.append(f"```pycon\n{text}\n```")
@@ -63,14 +63,22 @@ def entry(name):
             blocks.append(text)
         else:
             blocks += [f"**{title}**", "\n".join(listed(text))]
-    return "\n\n".join(blocks)
+    return "\n\n".join(filter(None, blocks))
+
+
+def link(name):
+    return f"[`{name}`](#{anchor(name)})"
+
+
+def anchor(name):
+    return name if name.islower() else f"class-{name.lower()}"
 
 
 def page():
     order = list(SUBJECTS.values())
     names = sorted(core.__all__, key=lambda name: (order.index(subject(name)), name[0].isupper(), name))
     groups = {title: list(group) for title, group in groupby(names, subject)}
-    rows = [f"| {title} | {', '.join(f'[`{n}`](#{n.lower()})' for n in group)} |" for title, group in groups.items()]
+    rows = [f"| {title} | {', '.join(map(link, group))} |" for title, group in groups.items()]
     blocks = [INTRODUCTION.strip(), "\n".join(["| subject | names |", "| --- | --- |", *rows])]
     for title, group in groups.items():
         blocks += [f"## {title}", *map(entry, group)]

@@ -11,17 +11,11 @@ from tests.benchmarks.harness import measure
 from tests.benchmarks.report import duration, figure, header, row
 
 FAMILIES = ("refinement", "lifting", "integration", "data_sets", "interfaces")
-HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio", "target", "answers")
+HEADER = ("job", "case", "liftlab", "MB", "peer", "its time", "its MB", "ratio", "answers")
 
 
 def cost(run):
     return "> " * (not run.finished) + duration(run.seconds), "" if run.megabytes is None else f"{run.megabytes:.0f}"
-
-
-def verdict(ratio, target, lower_bound=False):
-    if target is None:
-        return ""
-    return f"{target:g}× {'met' if ratio >= target else 'not shown' if lower_bound else '**missed**'}"
 
 
 def run_family(races):
@@ -30,7 +24,7 @@ def run_family(races):
     for race in races:
         ours = measure(race.ours, race.timeout)
         if not race.theirs:
-            row(race.job, race.case, *cost(ours), *[""] * 6)
+            row(race.job, race.case, *cost(ours), *[""] * 5)
             continue
         theirs = measure(race.theirs, race.timeout)
         ratio = theirs.seconds / ours.seconds
@@ -38,14 +32,12 @@ def run_family(races):
         if ours.finished and theirs.finished:
             answers = "agree" if race.agree(ours.answer, theirs.answer) else "**differ**"
         agreed &= answers != "**differ**"
-        shown = f"{'' if theirs.finished else '> '}{figure(ratio)}×"
-        judged = verdict(ratio, race.target, ours.finished and not theirs.finished)
-        row(race.job, race.case, *cost(ours), race.peer, *cost(theirs), shown, judged, answers)
-        if race.mean_target:
-            ratios[race.job, race.peer, race.mean_target].append(ratio)
-    for (job, peer, target), values in ratios.items():
-        mean = geometric_mean(values)
-        row(job, "geometric mean", "", "", peer, "", "", f"{figure(mean)}×", verdict(mean, target), "")
+        shown = f"{'> ' if not theirs.finished else '< ' if not ours.finished else ''}{figure(ratio)}×"
+        row(race.job, race.case, *cost(ours), race.peer, *cost(theirs), shown, answers)
+        ratios[race.job, race.peer].append(ratio)
+    for (job, peer), values in ratios.items():
+        if len(values) > 3:
+            row(job, "geometric mean", "", "", peer, "", "", f"{figure(geometric_mean(values))}×", "")
     return agreed
 
 

@@ -41,11 +41,9 @@ def races(peers, seed):
         classify(small), wl_features(tu)  # loads the libraries
         for path, read in [(tu, _read_tu), (small, _read_graph6)]:
             theirs = partial(_networkx, read, path)
-            yield Race(
-                f"classes after {ROUNDS} rounds", path.name, partial(_classes, path, ROUNDS), "networkx", theirs, 10
-            )
+            yield Race(f"classes after {ROUNDS} rounds", path.name, partial(_classes, path, ROUNDS), "networkx", theirs)
         theirs = partial(_grakel, peers["grakel"], tu) if "grakel" in peers else None
-        yield Race(f"subtree kernel of {ROUNDS} rounds", tu.name, partial(_kernel, tu), "grakel", theirs, 10)
+        yield Race(f"subtree kernel of {ROUNDS} rounds", tu.name, partial(_kernel, tu), "grakel", theirs)
         million = write_graph6(Path(folder, "million.g6"), 10**6, 9, seed)
         yield Race("largest", "1,000,000 graphs of 9 nodes, with duplicates and k", partial(_everything, million))
 

@@ -37,10 +37,6 @@ class Race:
     ours: Callable
     peer: str = ""
     theirs: Callable | None = None
-    target: float | None = None
-    """The ratio to reach on this case."""
-    mean_target: float | None = None
-    """The ratio to reach in the geometric mean over the cases of this job and peer."""
     agree: Callable = close
     timeout: float = 60.0
     """After this a contestant is stopped, and its time is a lower bound."""

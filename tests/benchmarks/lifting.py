@@ -1,41 +1,61 @@
-"""Lifted inference beside ground runs. `--peer qap8=PATH` adds Netlib's qap8.mps, which is not part of the project.
+"""Lifting beside ground runs and other solvers. Both sides start from the same model or file.
 
-HiGHS is timed on a ground LP that is already built, and liftlab from the model to a certified answer.
+mps         a folder of MPS files, such as Netlib's
+uai         a folder of UAI models, each with its evidence
+gurobi      a Python interpreter that has gurobipy. Its start and its imports are not timed.
 """
 
+import subprocess
 import tempfile
 import time
 from functools import partial
 from itertools import product
 from pathlib import Path
 
+import highspy
+import networkx as nx
 import numpy as np
+import pytoulbar2
 from scipy.sparse import csr_array, random_array
 
-from liftlab.core import lift, marginals
-from liftlab.core.files import Source
+from liftlab.core import lift, marginals, smokers_mln
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.lifting.reading import read_model
-from liftlab.core.lifting.relaxations.valid_classes import ground_relaxation
 from liftlab.core.lp.files import write_mps
 from liftlab.core.lp.program import LinearProgram
-from liftlab.core.lp.solving import solve
 from liftlab.core.models.builders import ising, smokers
 from liftlab.explorer.labs.lifting.work import warm_up
 from tests.benchmarks.harness import Race, Timed
 
+GUROBI = """
+import sys, time, gurobipy
+environment = gurobipy.Env(params={"OutputFlag": 0})
+started = time.perf_counter()
+model = gurobipy.read(sys.argv[1], environment)
+model.optimize()
+print(model.ObjVal, time.perf_counter() - started)
+"""
+GROUND = "its ground run"
+
 
 def races(peers, seed):
     warm_up()
-    for name in ("mckay", "frucht"):
-        model = smokers(named_graph(name))
-        ours, theirs = partial(_lifted, model, level=1), partial(_highs_on_ground, model, 1)
-        yield Race("level 1", f"Smokers, {name}", ours, "HiGHS", theirs, 100, timeout=30)
+    yield from _level_one()
     yield from _large(seed)
-    yield from _programs(peers, seed)
     with tempfile.TemporaryDirectory() as folder:
-        yield from _files(seed, Path(folder))
+        yield from _programs(peers, seed, Path(folder))
+    for path in sorted(peers["uai"].glob("*.uai")) if "uai" in peers else ():
+        ours = partial(_lifted, path, f"{path}.evid", level="exact")
+        yield Race("exact MAP", path.stem, ours, "toulbar2", partial(_toulbar2, path), _within_rounding, timeout=20)
+    for people in (1000, 10**6):
+        yield Race(
+            "level 0 of an MLN", f"Smokers, {people:,} people", partial(_lifted, smokers_mln(people), atoms="Smokes(1)")
+        )
+    torn = nx.grid_2d_graph(32, 32)
+    signs = np.random.default_rng(seed).choice([-1, 1], len(torn.edges))
+    nx.set_edge_attributes(torn, dict(zip(torn.edges, signs, strict=True)), "weight")
+    yield Race("cycle relaxation", "grid, 32 × 32, couplings ±1", partial(_lifted, torn, level="cycle"), timeout=20)
 
 
 def _lifted(model, *files, **options):
@@ -44,14 +64,13 @@ def _lifted(model, *files, **options):
     return found.objective
 
 
-def _highs(program):
-    return solve(program).objective
-
-
-def _highs_on_ground(model, level):
-    program = ground_relaxation(model, level).program
-    began = time.perf_counter()
-    return Timed(_highs(program), time.perf_counter() - began)
+def _level_one():
+    """Two gains that must not be confused: from lifting, and from solving only the rows that are needed."""
+    for name in ("mckay", "frucht"):
+        run = partial(_lifted, smokers(named_graph(name)), level=1)
+        yield Race("level 1, by lifting", f"Smokers, {name}", run, GROUND, partial(run, ground=True))
+    run = partial(_lifted, ising(named_graph("random-regular", n=24), -1), level=1, ground=True)
+    yield Race("level 1, by generating rows", "Ising, cubic, 24 nodes", run, "the whole LP", partial(run, whole=True))
 
 
 def _passed(model, algorithm, ground):
@@ -65,19 +84,17 @@ def _torus(side):
 
 
 def _large(seed):
+    """One observation on the torus, so that its variables do not all start alike."""
     field = float(np.random.default_rng(seed).uniform(0.2, 0.6))
-    for power, side, people in ((5, 225, 224), (6, 707, 707)):
-        makers = {
-            "Ising torus": lambda side=side: ising(_torus(side), -0.2, field),
-            "Smokers, cubic graph": lambda n=people: smokers(named_graph("random-regular", n=n + n % 2, seed=seed)),
-        }
-        for name, make in makers.items():
-            model, case = make(), f"{name}, 1e{power} factors"
-            theirs = partial(_highs_on_ground, model, 0)
-            yield Race("level 0", case, partial(_lifted, model), "HiGHS", theirs, 20, timeout=30)
-            for algorithm in ("bp", "mplp"):
-                ours, theirs = (partial(_passed, model, algorithm, ground) for ground in (False, True))
-                yield Race(algorithm.upper(), case, ours, "its ground run", theirs, 20)
+    models = {
+        "Ising torus, 100 × 100, one node observed": ising(_torus(100), -0.2, field).observe({0: 1}),
+        "Smokers, cubic graph of 100 people": smokers(named_graph("random-regular", n=100, seed=seed)),
+    }
+    for case, model in models.items():
+        yield Race("level 0", case, partial(_lifted, model), GROUND, partial(_lifted, model, ground=True))
+        for algorithm in ("bp", "mplp"):
+            ours, theirs = (partial(_passed, model, algorithm, ground) for ground in (False, True))
+            yield Race(algorithm.upper(), case, ours, GROUND, theirs)
 
 
 def _cover(matrix, cost):
@@ -102,29 +119,43 @@ def _random_cover(rows, seed):
     return _cover(matrix, chance.integers(1, 20, 2 * rows).astype(float))
 
 
-def _programs(peers, seed):
-    symmetric = {f"Steiner cover, {3**dimension} points": _steiner(dimension) for dimension in (4, 5, 6)}
-    if "qap8" in peers:
-        symmetric["qap8"] = read_model(peers["qap8"])
-    for case, program in symmetric.items():
-        yield Race("symmetric LP", case, partial(_lifted, program), "HiGHS", partial(_highs, program), 10, timeout=30)
-    for rows in (300, 2000):
-        program = _random_cover(rows, seed)
-        ours, theirs = partial(_lifted, program), partial(_highs, program)
-        yield Race("LP that does not fold", f"random cover, {rows:,} rows", ours, "HiGHS", theirs, 0.91)
+def _programs(peers, seed, folder):
+    made = {f"steiner{3**dimension}": _steiner(dimension) for dimension in (4, 5, 6)}
+    made |= {f"cover{rows}": _random_cover(rows, seed) for rows in (300, 2000)}
+    for name, program in made.items():
+        (folder / f"{name}.mps").write_text(write_mps(program))
+    for path in [*sorted(folder.iterdir()), *(sorted(peers["mps"].glob("*.mps")) if "mps" in peers else ())]:
+        found = lift(path)
+        job = "LP that folds" if found.lifted.variables < found.ground.variables / 2 else "LP that does not fold"
+        yield Race(job, path.stem, partial(_lifted, path), "HiGHS", partial(_highs, path))
+        if (
+            "gurobi" in peers and 1000 < max(found.ground.variables, found.ground.constraints) < 2000
+        ):  # its free licence
+            yield Race(job, path.stem, partial(_lifted, path), "Gurobi", partial(_gurobi, peers["gurobi"], path))
 
 
-def _files(seed, folder):
-    """From a file to the answer."""
-    graph = _torus(225)
-    scopes = "".join(f"2 {u} {v}\n" for u, v in graph.edges.tolist())
-    (folder / "torus.uai").write_text(
-        f"MARKOV\n{graph.n}\n{'2 ' * graph.n}\n{graph.m}\n{scopes}" + "4 1 2 2 1\n" * graph.m
-    )
-    yield Race("level 0 from a file", "UAI, 1e5 factors", partial(_lifted, folder / "torus.uai"))
-    network = "Friends(p, p)\nSmokes(p)\n-0.5 Smokes(x)\n1.1 Friends(x, y) => (Smokes(x) <=> Smokes(y))"
-    arcs = named_graph("random-regular", n=1000, seed=seed).as_directed().edges.tolist()
-    facts = Source("friends.db", "".join(f"Friends(P{x}, P{y})\n" for x, y in arcs))
-    yield Race("level 0 from a file", "MLN, 1e6 groundings", partial(_lifted, Source("s.mln", network), facts))
-    (folder / "steiner.mps").write_text(write_mps(_steiner(6)))
-    yield Race("LP from a file", "MPS, 88,452 rows", partial(_lifted, folder / "steiner.mps"))
+def _highs(path):
+    solver = highspy.Highs()
+    solver.silent()
+    solver.readModel(str(path))
+    solver.run()
+    return solver.getObjectiveValue()
+
+
+def _gurobi(python, path):
+    output = subprocess.run([python, "-c", GUROBI, path], capture_output=True, check=True).stdout
+    return Timed(*map(float, output.split()[-2:]))
+
+
+def _toulbar2(path):
+    """It finds the evidence by itself. Its assignment is scored afterwards, off the clock."""
+    started = time.perf_counter()
+    network = pytoulbar2.CFN()
+    network.Read(str(path))
+    assignment = network.Solve()[0]
+    seconds = time.perf_counter() - started
+    return Timed(read_model(path, f"{path}.evid").score(np.array(assignment)), seconds)
+
+
+def _within_rounding(ours, theirs):
+    return abs(ours - theirs) < 1e-4

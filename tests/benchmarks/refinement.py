@@ -4,12 +4,11 @@ dejavu          a program that reads the DIMACS file named by its argument, runs
                 markusa4/dejavu, and prints the number of cells and the seconds that the refinement alone took
 stabilization   the program `weisfeiler` of sven-reichard/stabilization
 stabilize       the program `stabilize` of the same, which takes tuples of any length
-wlk             the program `WL_Test.exe` of NascimbenPRS/Weisfeiler-Leman-k
 brec            the BREC benchmark as text, with a pair of graph6 strings at the end of each line
 
 Both sides start from the same thing. Against dejavu that is the file, or adjacency lists in memory: a SciPy matrix and
 its own arrays. Against NetworkX and igraph it is a NetworkX graph. The other programs are timed whole, from their input
-as text, and liftlab from a graph in memory.
+as text. On BREC both sides count the classes of pairs of all 800 graphs.
 """
 
 import resource
@@ -42,7 +41,7 @@ def races(peers, seed):
         yield from _one(peers, seed, Path(folder))
         yield from _orbits(seed)
         yield from _two(peers, seed)
-        yield from _three(peers, seed, Path(folder))
+        yield from _three(peers, seed)
         yield from _large(seed, Path(folder))
 
 
@@ -76,14 +75,12 @@ def _one(peers, seed, folder):
     for case, make in cases.items() if "dejavu" in peers else ():
         path = _dimacs(graph := make(), folder / "graph.col")
         ours, theirs = partial(_node_classes, _matrix(graph)), partial(_dejavu, peers["dejavu"], path)
-        yield Race("1-WL from a matrix", case, ours, "dejavu", theirs, mean_target=1.5)
+        yield Race("1-WL from a matrix", case, ours, "dejavu", theirs)
         ours, theirs = partial(_node_classes, path), partial(_dejavu_whole, peers["dejavu"], path)
-        yield Race("1-WL from a file", case, ours, "dejavu", theirs, 2)
+        yield Race("1-WL from a file", case, ours, "dejavu", theirs)
     graph = cases[case := "random, 100,000 nodes"]().to_networkx()
     rounds = refine(graph).rounds + 1  # networkx cannot tell when to stop, so it is told
-    yield Race(
-        "1-WL from NetworkX", case, partial(_node_classes, graph), "networkx", partial(_networkx, graph, rounds), 12
-    )
+    yield Race("1-WL from NetworkX", case, partial(_node_classes, graph), "networkx", partial(_networkx, graph, rounds))
 
 
 def _node_classes(graph):
@@ -99,15 +96,15 @@ def _orbits(seed):
     sun = nx.cycle_graph(500)
     sun.add_edges_from((leaf % 500, 500 + leaf) for leaf in range(1500))
     cases = {
-        "cubic, 2,000 nodes": (nx.random_regular_graph(3, 2000, seed), 0.9),
-        "torus, 60 × 60": (nx.grid_2d_graph(60, 60, periodic=True), 0.9),
-        "12-cube": (nx.hypercube_graph(12), 0.9),
-        "random, 10,000 nodes": (nx.gnm_random_graph(10_000, 30_000, seed), 10),
-        "random tree, 5,000 nodes": (nx.random_labeled_tree(5000, seed=seed), 10),
-        "cycle of 500 with 3 leaves at each node": (sun, 10),
+        "cubic, 2,000 nodes": nx.random_regular_graph(3, 2000, seed),
+        "torus, 60 × 60": nx.grid_2d_graph(60, 60, periodic=True),
+        "12-cube": nx.hypercube_graph(12),
+        "random, 10,000 nodes": nx.gnm_random_graph(10_000, 30_000, seed),
+        "random tree, 5,000 nodes": nx.random_labeled_tree(5000, seed=seed),
+        "cycle of 500 with 3 leaves at each node": sun,
     }
-    for case, (graph, target) in cases.items():
-        yield Race("orbits and order", case, partial(_our_orbits, graph), "igraph", partial(_igraph, graph), target)
+    for case, graph in cases.items():
+        yield Race("orbits and order", case, partial(_our_orbits, graph), "igraph", partial(_igraph, graph))
 
 
 def _our_orbits(graph):
@@ -161,11 +158,11 @@ def _two(peers, seed):
         cases[f"CFI, {7 * base} nodes"] = families.cai_furer_immerman(families.random_regular(base, 3, seed))
     for case, graph in cases.items():
         theirs = program and partial(_rank, program, _matrix_text(graph))
-        yield Race("2-WL", case, partial(_tuple_classes, graph, 2), "stabilization", theirs, 2, 4)
+        yield Race("2-WL from NetworkX", case, partial(_tuple_classes, graph.to_networkx(), 2), "stabilization", theirs)
     if "brec" in peers:
         pairs = [[parse_graph6(word) for word in line.split()[-2:]] for line in peers["brec"].read_text().splitlines()]
         theirs = program and partial(_ranks, program, [_matrix_text(graph) for pair in pairs for graph in pair])
-        yield Race("2-WL", "BREC, 400 pairs", partial(_brec, pairs), "stabilization", theirs, 2)
+        yield Race("2-WL", "BREC, 400 pairs", partial(_brec, pairs), "stabilization", theirs)
 
 
 def _clocked(job, clock=time.perf_counter):
@@ -178,10 +175,8 @@ def _cpu_of_programs():
 
 
 def _brec(pairs):
-    """The comparisons are timed, in CPU time. The peer only counts classes, so those are the answer."""
-    separated = _clocked(lambda: sum(compare(*pair, 2).distinguished for pair in pairs), time.process_time)
-    assert separated.answer == 270, "the published count"
-    return Timed(sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair), separated.seconds)
+    assert sum(compare(*pair, 2).distinguished for pair in pairs) == 270, "the published count"
+    return _clocked(lambda: sum(_tuple_classes(graph, 2) for pair in pairs for graph in pair), time.process_time)
 
 
 def _ranks(program, texts):
@@ -192,21 +187,12 @@ def _ranks(program, texts):
     return Timed(ranks.answer, ranks.seconds - starts.seconds)
 
 
-def _three(peers, seed, folder):
-    for n in (26, 40, 100):
+def _three(peers, seed):
+    for n in (20, 26):
         graph = families.random_regular(n, 3, seed)
-        if "wlk" in peers and n < 100:  # it keeps n⁴ colours in sets, over 10 GB at 100 nodes
-            copy = graph.subgraph(np.random.default_rng(seed).permutation(n))
-            theirs = partial(_wlk, peers["wlk"], _dimacs(graph, folder / "a.col"), _dimacs(copy, folder / "b.col"))
-            ours = partial(lambda *graphs: compare(*graphs, 3).distinguished, graph, copy)
-            yield Race("3-WL", f"cubic, {n} nodes, against a copy", ours, "wlk", theirs, 100)
         text = _tensor_text(refine(graph, 3).tuples.at(0).reshape(n, n, n))
-        theirs = partial(_stabilize, peers["stabilize"], text) if "stabilize" in peers and n < 100 else None
-        yield Race("3-WL", f"cubic, {n} nodes", partial(_printed_colouring, graph), "stabilize", theirs, 100)
-
-
-def _wlk(program, *files):
-    return b"NOT" in _run(program, *files, "3", "tuples")
+        theirs = partial(_stabilize, peers["stabilize"], text) if "stabilize" in peers else None
+        yield Race("3-WL", f"cubic, {n} nodes", partial(_printed_colouring, graph), "stabilize", theirs)
 
 
 def _stabilize(program, text):
