@@ -37,7 +37,8 @@ class Census:
 
     @property
     def messages(self) -> int:
-        return sum(len(shape) * count for shape, count in self.factors.items())
+        """One from each factor to each of its variables that has more than one state."""
+        return sum((len(shape) - shape.count(1)) * count for shape, count in self.factors.items())
 
     @property
     def is_binary_pairwise(self) -> bool:

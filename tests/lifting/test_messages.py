@@ -150,3 +150,11 @@ def test_the_result_in_a_notebook():
     assert repr(run).startswith("<Marginals of 3 variables: exact, with ln Z = 2.2538")
     assert run.to_columns()["belief_1"][:2] == pytest.approx([1, 1 / (1 + np.exp(-2))])
     assert run.to_dict()["read_as"].startswith("Ising model")
+
+
+def test_the_default_damping_rises_until_bp_stops_swinging():
+    repelling = ising(nx.complete_graph(30), coupling=-0.3, field=0.1)
+    assert not marginals(repelling, damping=0.5).converged
+    lifted, ground = marginals(repelling), marginals(repelling, ground=True, iterations=120)
+    assert lifted.converged and lifted.damping == ground.damping > 0.5
+    assert lifted.changes[:10] == pytest.approx(ground.changes[:10])

@@ -65,7 +65,8 @@ def marginals(
     iterations, tolerance : int, float
         The run ends when no message or belief changes by more than `tolerance`, or after that many iterations.
     damping : float, optional
-        The share of the old message that is kept: by default ½ for BP, and 1 − 1/(largest degree) for MPLP.
+        The share of the old message that is kept: by default 1 − 1/(largest degree) for MPLP. For BP it is ½, and
+        rises if the beliefs swing to and fro.
     partition : "wl", "paper" or "orbits"
         How the classes are found.
     atoms : list, optional

@@ -54,6 +54,11 @@ class _Factor(NamedTuple):
     mass: Floats
 
 
+def _share(logarithm: float) -> float:
+    """The exponential, and at most 1."""
+    return math.exp(logarithm) if logarithm < 0 else 1.0
+
+
 def _load(room: _Factor, flat: Flat, factor: int, variables: Variables, messages: Messages) -> int:
     """Fill in a factor's cavities. Returns the size of its table."""
     size = 1
@@ -101,8 +106,7 @@ def _find_sums(room: _Factor, flat: Flat, factor: int, size: int) -> None:
             value += room.cavity[at, room.digits[at]]
         if value > -np.inf:
             for at in range(arity):
-                below = value - room.best[at, room.digits[at]]
-                room.mass[at, room.digits[at]] += math.exp(below) if below < 0 else 1.0
+                room.mass[at, room.digits[at]] += _share(value - room.best[at, room.digits[at]])
         _next_state(room, arity)
 
 
@@ -140,11 +144,11 @@ def _residual(room: _Factor, at: int, slot: int, variable: int, variables: Varia
         noise = _ROUNDING * (abs(logs[variable, state]) + abs(logs[variable, leader]))
         if abs(step) > max(largest, noise):
             behind = logs[variable, leader] - logs[variable, state]
-            largest = max(largest, step if step > 0 else -step * math.exp(min(0.0, _NEGLIGIBLE - behind)))
+            largest = max(largest, step if step > 0 else -step * _share(_NEGLIGIBLE - behind))
     return largest
 
 
-@kernel(_load, _next_state, _find_maxima, _find_sums, _form_message, _residual, allocates=False)
+@kernel(_share, _load, _next_state, _find_maxima, _find_sums, _form_message, _residual, allocates=False)
 def _send(
     room: _Factor, flat: Flat, variables: Variables, messages: Messages, peaks: Floats, summing: bool, damping: float
 ) -> float:
@@ -178,7 +182,7 @@ def _highest(variables: Variables, variable: int) -> float:
     return top
 
 
-@kernel(_highest, allocates=False)
+@kernel(_highest, _share, allocates=False)
 def _hear(flat: Flat, variables: Variables, messages: Messages, tops: Floats) -> float:
     """Update the beliefs. Returns their largest change, which is infinite if a variable has no state left."""
     states, fields, logs, beliefs = variables
@@ -194,9 +198,9 @@ def _hear(flat: Flat, variables: Variables, messages: Messages, tops: Floats) ->
         if tops[variable] == -np.inf:
             return np.inf
         for state in range(states[variable]):
-            mass += math.exp(logs[variable, state] - tops[variable])
+            mass += _share(logs[variable, state] - tops[variable])
         for state in range(states[variable]):
-            belief = math.exp(logs[variable, state] - tops[variable]) / mass
+            belief = _share(logs[variable, state] - tops[variable]) / mass
             change = max(change, abs(belief - beliefs[variable, state]))
             beliefs[variable, state] = belief
     return change
