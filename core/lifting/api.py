@@ -21,8 +21,8 @@ from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.networks import lift_network, reported
 from liftlab.core.lifting.relaxations.table import Level, parse_level, rung_of
 from liftlab.core.lifting.result import Lifting
-from liftlab.core.models.markov_logic.listing import Listing
-from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
+from liftlab.core.models.markov_logic.listing import AtomListing
+from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.model import FactorGraph
 
 _NO_LEVELS = "levels belong to graphical models; a linear program is solved as it is"
@@ -31,7 +31,7 @@ _NO_LEVELS = "levels belong to graphical models; a linear program is solved as i
 def lift(
     model: Any,
     evidence: Evidence | None = None,
-    query: Query = (),
+    query: QueryPredicates = (),
     level: Level = 0,
     ground: bool = False,
     partition: PartitionMethod | None = None,
@@ -106,7 +106,7 @@ def lift(
     if isinstance(problem, MarkovNetwork):
         result = lift_network(problem, level, method, whole, wanted)
     elif isinstance(problem, FactorGraph):
-        listing = Listing.of(problem, wanted)
+        listing = AtomListing.of(problem, wanted)
         result = lift_model(problem, level, method, whole=whole)
         result = reported(result, listing) if wanted else result
     elif level != 0:
@@ -122,7 +122,7 @@ def check_partition(
     model: Any,
     partition: Any,
     evidence: Evidence | None = None,
-    query: Query = (),
+    query: QueryPredicates = (),
     level: int = 0,
     *,
     format: str | None = None,

@@ -18,7 +18,7 @@ from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.sherali_adams import prefers_interior
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lifting.why.blame import blame
-from liftlab.core.lifting.why.chains import ChainLink, chain
+from liftlab.core.lifting.why.chains import ChainLink, reason_chain
 from liftlab.core.lp.program import LinearProgram, Size, Solution
 from liftlab.core.lp.solving import solve
 
@@ -210,8 +210,8 @@ def why_apart(ground: Annotated, first: int | str, second: int | str) -> Explana
     if not all(0 <= each < ground.program.size.variables for each in (first, second)):
         raise InputError(f"the columns are numbered from 0 to {ground.program.size.variables - 1:,}")
     pair, model = (first, second), ground.model
-    reasons = chain(ground, pair)
+    reasons = reason_chain(ground, pair)
     if not (reasons and model and (blamed := blame(ground, model, pair))):
         return Explanation(reasons)
     facts = tuple(map(model.fact, blamed.facts))
-    return Explanation(chain(ground, pair, blamed.partition), blamed.facts, facts, blamed.smallest)
+    return Explanation(reason_chain(ground, pair, blamed.partition), blamed.facts, facts, blamed.smallest)

@@ -10,7 +10,7 @@ from liftlab.core.files import PathLike, Source, read_source
 from liftlab.core.lifting.formats import MODEL_FORMATS, model_format
 from liftlab.core.models.evidence import with_evidence
 from liftlab.core.models.markov_logic.grounding import ground_in_full
-from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
+from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.model import FactorGraph
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ Evidence = File | Mapping[Any, object]
 def read_model(
     model: Any,
     evidence: Evidence | None = None,
-    query: Query = (),
+    query: QueryPredicates = (),
     *,
     format: str | None = None,
     header: bool | None = None,
@@ -69,7 +69,7 @@ def read_model(
 def as_problem(
     model: Any,
     evidence: Evidence | None = None,
-    query: Query = (),
+    query: QueryPredicates = (),
     *,
     format: str | None = None,
     header: bool | None = None,

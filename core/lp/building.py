@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, vstack
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
 from liftlab.core.limits import LP_ENTRIES
-from liftlab.core.lp.program import LinearProgram, as_matrix, as_vector
+from liftlab.core.lp.program import LinearProgram, as_sparse_rows, as_vector
 
 
 def linear_program(
@@ -71,7 +71,7 @@ def _rows(matrix: Any, sides: Any, kind: str, width: int) -> tuple[csr_array, Fl
         return csr_array((0, width)), np.empty(0)
     if matrix is None or sides is None:
         raise InputError(f"A_{kind} and b_{kind} must be given together")
-    rows = as_matrix(matrix, f"A_{kind}")
+    rows = as_sparse_rows(matrix, f"A_{kind}")
     if rows.shape[1] != width:
         raise InputError(f"A_{kind} must have a column for each of the {width:,} costs, and it has {rows.shape[1]:,}")
     return rows, as_vector(sides, f"b_{kind}", rows.shape[0])

@@ -56,7 +56,7 @@ class LinearProgram:
     """One line on what the input was taken for."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "matrix", as_matrix(self.matrix, "the matrix"))
+        object.__setattr__(self, "matrix", as_sparse_rows(self.matrix, "the matrix"))
         height, width = self.matrix.shape
         lengths = {"cost": width, "lower": width, "upper": width, "row_lower": height, "row_upper": height}
         for name, length in lengths.items():
@@ -115,7 +115,7 @@ def indicator(classes: Ints, count: int | None = None) -> csr_array:
     return csr_array((np.ones(placed.sum()), classes[placed], np.append(0, np.cumsum(placed))), shape=shape)
 
 
-def as_matrix(given: Any, name: str) -> csr_array:
+def as_sparse_rows(given: Any, name: str) -> csr_array:
     """Rows of floats with no entry twice. The caller's own arrays are never changed."""
     try:
         matrix = given if isinstance(given, csr_array) else csr_array(given)

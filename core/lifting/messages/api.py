@@ -23,15 +23,15 @@ from liftlab.core.models.markov_logic.grounding import (
     ground_in_full,
     is_small,
 )
-from liftlab.core.models.markov_logic.listing import Listing, asked_atoms, list_atoms
-from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
+from liftlab.core.models.markov_logic.listing import AtomListing, asked_atoms, list_atoms
+from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.model import FactorGraph
 
 
 def marginals(
     model: Any,
     evidence: Evidence | None = None,
-    query: Query = (),
+    query: QueryPredicates = (),
     ground: bool = False,
     algorithm: Algorithm | Literal["exact"] = "bp",
     iterations: int = 1000,
@@ -111,7 +111,7 @@ def marginals(
         )
 
     if isinstance(problem, FactorGraph):
-        listing = Listing.of(problem, wanted)
+        listing = AtomListing.of(problem, wanted)
         found = _reported(run(problem), listing) if wanted else run(problem)
     elif isinstance(problem, MarkovNetwork):
         found = _of_network(problem, run, wanted, exact=algorithm == "exact", ground=method == "ground")
@@ -140,7 +140,7 @@ def _of_network(
     return _reported(found, list_atoms(grounding, asked, found.classes))
 
 
-def _reported(found: Marginals, listing: Listing) -> Marginals:
+def _reported(found: Marginals, listing: AtomListing) -> Marginals:
     beliefs, history = found.class_beliefs, found.history
     if (listing.variables < 0).any():
         beliefs, history = _with_observed(beliefs), _with_observed(history) if len(history) else history

@@ -30,7 +30,7 @@ from liftlab.core.models.markov_logic.grounding import (
     ground_in_full,
     is_small,
 )
-from liftlab.core.models.markov_logic.listing import Listing, asked_atoms, list_atoms, orbit_leaders
+from liftlab.core.models.markov_logic.listing import AtomListing, asked_atoms, list_atoms, orbit_leaders
 from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import FactorGraph, Renamings
 
@@ -129,7 +129,7 @@ def _exact(network: MarkovNetwork, method: PartitionMethod | None) -> tuple[Grou
     return grounding, lift_model(grounding.model, "exact", method)
 
 
-def reported(found: Lifting, listing: Listing) -> Lifting:
+def reported(found: Lifting, listing: AtomListing) -> Lifting:
     """The answer for the listed variables."""
     if not found.beliefs:
         return found

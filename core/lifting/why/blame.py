@@ -19,7 +19,7 @@ from liftlab.core.symmetry.colour_refinement import colour_refinement
 _ENTRIES_REFINED = 3_000_000
 _FEWEST_TRIALS = 30
 
-Facts = frozenset[int]
+_Facts = frozenset[int]
 """Variables whose state was given, and is not the default."""
 
 
@@ -57,13 +57,13 @@ class _Trials:
         self._variable_of = np.where((scopes != ABSENT).sum(axis=1) == 1, scopes[:, 0], -1)
         self.budget = max(_ENTRIES_REFINED // (ground.program.size.entries + 1000), _FEWEST_TRIALS)
 
-    def refined(self, removed: Facts) -> History:
+    def refined(self, removed: _Facts) -> History:
         reset, program, blank = np.isin(self._variable_of, list(removed)), self._program, self._blank
         cost = np.where(reset, blank.cost, program.cost)
         lower, upper = np.where(reset, blank.lower, program.lower), np.where(reset, blank.upper, program.upper)
         return colour_refinement(program_structure(replace(program, cost=cost, lower=lower, upper=upper)))
 
-    def parting(self, removed: Facts) -> int | None:
+    def parting(self, removed: _Facts) -> int | None:
         return self.refined(removed).parting(*self._pair)
 
     @cached_property
@@ -79,7 +79,7 @@ class _Trials:
         return dict(sorted(nearest.items(), key=lambda item: item[1]))
 
 
-def _shrunk(trials: _Trials) -> Facts:
+def _shrunk(trials: _Trials) -> _Facts:
     """Start without all the facts, and put back as many as keep the two merged: the farthest first, by halves."""
     removed, waiting = frozenset(trials.facts), [list(trials.distances)]
     for _ in range(trials.budget):
@@ -93,12 +93,12 @@ def _shrunk(trials: _Trials) -> Facts:
     return removed
 
 
-def _smaller(trials: _Trials, size: int) -> tuple[Facts | None, bool]:
+def _smaller(trials: _Trials, size: int) -> tuple[_Facts | None, bool]:
     """A smallest set of fewer than `size` facts that does it, and whether the search finished.
 
     If two columns part in round r, only a fact within r steps of them can change that.
     """
-    queue, seen = deque([Facts()]), set[Facts]()
+    queue, seen = deque([_Facts()]), set[_Facts]()
     for _ in range(trials.budget):
         if not queue:
             break

@@ -25,7 +25,7 @@ class ChainLink:
     text: str
 
 
-def chain(ground: Annotated, pair: tuple[int, int], start: Partition | None = None) -> tuple[ChainLink, ...]:
+def reason_chain(ground: Annotated, pair: tuple[int, int], start: Partition | None = None) -> tuple[ChainLink, ...]:
     """Empty if nothing parts the two. With a `start`, each link is between two members of one of its classes."""
     base = np.append(start.columns, start.rows) if start else np.zeros(sum(ground.program.matrix.shape), np.int64)
     structure = program_structure(ground.program, start)

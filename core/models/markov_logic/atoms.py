@@ -12,7 +12,7 @@ from liftlab.core.errors import LimitError
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.markov_logic.blocks import NOBODY, Sample
 from liftlab.core.models.markov_logic.facts import UNKNOWN, number_named
-from liftlab.core.models.markov_logic.formulas import Atom, Comparison, Term, Variable
+from liftlab.core.models.markov_logic.formulas import Atom, Term, TermComparison, Variable
 from liftlab.core.models.model import UNOBSERVED
 
 
@@ -152,7 +152,7 @@ class Atoms:
         types = [variable.type for variable in bindings.columns]
         return self.sample.mentions(types, list(bindings.columns.values()), len(bindings))
 
-    def compare(self, comparison: Comparison, bindings: Bindings) -> Ints:
+    def compare(self, comparison: TermComparison, bindings: Bindings) -> Ints:
         """1 in the rows where it holds. Constants of different types are the same if their names are."""
         spelt = [self._spellings(term) for term in comparison.terms]
         if comparison.ordered:

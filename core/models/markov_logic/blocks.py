@@ -16,7 +16,7 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.partition import class_numbers, members, representatives
 from liftlab.core.limits import GROUNDINGS
-from liftlab.core.models.markov_logic.formulas import Atom, Comparison, Quantified, Variable, leaves, subformulas
+from liftlab.core.models.markov_logic.formulas import Atom, Quantified, TermComparison, Variable, leaves, subformulas
 from liftlab.core.models.markov_logic.network import MarkovNetwork
 
 NOBODY = -1
@@ -166,7 +166,7 @@ def _fixed_types(network: MarkovNetwork) -> set[str]:
     for part in (part for rule in network.rules for part in subformulas(rule.formula)):
         if isinstance(part, Quantified):
             fixed.update(variable.type for variable in part.variables)
-        elif isinstance(part, Comparison):
+        elif isinstance(part, TermComparison):
             types = {term.type for term in part.terms if isinstance(term, Variable)}
             fixed.update(types if part.ordered or len(types) > 1 else ())
     return fixed

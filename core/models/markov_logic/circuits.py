@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from liftlab.core.base.arrays import Floats
-from liftlab.core.models.markov_logic.formulas import Operator, combine
+from liftlab.core.models.markov_logic.formulas import Operator, apply_operator
 
 _PIECE = 3
 """A part of the formula with this many atoms is a leaf of the tree."""
@@ -25,14 +25,14 @@ _TANGLED_TABLE = 16
 
 class Gate(NamedTuple):
     operator: Operator
-    operands: tuple["Ground", ...]
+    operands: tuple["Residual", ...]
 
 
-Ground: TypeAlias = Gate | int | bool
+Residual: TypeAlias = Gate | int | bool
 """A ground formula. An open atom is the number of its variable, and what the evidence decides is a bool."""
 
 
-def simplified(operator: Operator, operands: Sequence[Ground]) -> Ground:
+def simplified(operator: Operator, operands: Sequence[Residual]) -> Residual:
     if operator in ("and", "or"):
         deciding = operator == "or"
         if any(operand is deciding for operand in operands):
@@ -45,7 +45,7 @@ def simplified(operator: Operator, operands: Sequence[Ground]) -> Ground:
     return bool(_value(gate, {})) if next(_atoms(gate), None) is None else gate
 
 
-def _atoms(formula: Ground) -> Iterator[int]:
+def _atoms(formula: Residual) -> Iterator[int]:
     if isinstance(formula, Gate):
         for operand in formula.operands:
             yield from _atoms(operand)
@@ -53,13 +53,13 @@ def _atoms(formula: Ground) -> Iterator[int]:
         yield formula
 
 
-def _value(formula: Ground, states: Mapping[int, Any]) -> Any:
+def _value(formula: Residual, states: Mapping[int, Any]) -> Any:
     if isinstance(formula, Gate):
-        return combine(formula.operator, [_value(operand, states) for operand in formula.operands])
+        return apply_operator(formula.operator, [_value(operand, states) for operand in formula.operands])
     return int(formula) if isinstance(formula, bool) else states[formula]
 
 
-def renumbered(formula: Ground, numbers: dict[int, int]) -> Ground:
+def renumbered(formula: Residual, numbers: dict[int, int]) -> Residual:
     """The formula's shape, with its atoms numbered as they come. `numbers` is filled in on the way.
 
     They count from 2, because Python takes 0 and 1 to equal the bools.
@@ -77,16 +77,16 @@ class _Branch:
 
 @dataclass(frozen=True)
 class _Piece:
-    formula: Ground
+    formula: Residual
     atoms: tuple[int, ...]
 
 
-def _tree(formula: Ground, most: int) -> _Branch | _Piece:
+def _tree(formula: Residual, most: int) -> _Branch | _Piece:
     """Halve long lists of operands, so that messages cross the tree in few iterations."""
     atoms = tuple(dict.fromkeys(_atoms(formula)))
     if len(atoms) <= most or not isinstance(formula, Gate):
         return _Piece(formula, atoms)
-    parts: Sequence[Ground] = formula.operands
+    parts: Sequence[Residual] = formula.operands
     if len(parts) > 2:
         halves = parts[: len(parts) // 2], parts[len(parts) // 2 :]
         parts = [Gate(formula.operator, tuple(half)) for half in halves]
@@ -101,13 +101,13 @@ def _pieces(tree: _Branch | _Piece) -> Iterator[_Piece]:
             yield from _pieces(part)
 
 
-class Circuit:
+class FactorTree:
     """The factors of one shape of formula. Its variables are the shape's atoms, from 0, and then the new ones.
 
     A new variable's state is (its part's value) · `contexts` + (the joint state of the context's atoms).
     """
 
-    def __init__(self, shape: Ground, scores: Floats) -> None:
+    def __init__(self, shape: Residual, scores: Floats) -> None:
         self._atom_count = len(set(_atoms(shape)))
         tree = _tree(shape, _PIECE)
         uses = Counter(atom for piece in _pieces(tree) for atom in piece.atoms)
@@ -144,7 +144,7 @@ class Circuit:
         self._put(inputs, self._atom_count + len(self.states) - 1, table)
         return self._atom_count + len(self.states) - 1
 
-    def _piece_table(self, formula: Ground, own: list[int]) -> Floats:
+    def _piece_table(self, formula: Residual, own: list[int]) -> Floats:
         grid = np.indices([2] * (len(own) + len(self._context)))
         values = np.broadcast_to(_value(formula, dict(zip([*own, *self._context], grid, strict=True))), grid.shape[1:])
         values = values.reshape(*[2] * len(own), 1, self._contexts)
@@ -160,5 +160,5 @@ def _value_count(operator: Operator) -> int:
 def _branch_table(operator: Operator, lengths: tuple[int, ...], contexts: int) -> Floats:
     """Allows the joint states in which the last variable has the operator's value, and all have one context."""
     values, context = np.divmod(np.indices([*lengths, _value_count(operator) * contexts]), contexts)
-    fits = (values[-1] == combine(operator, list(values[:-1]))) & (context == context[0]).all(axis=0)
+    fits = (values[-1] == apply_operator(operator, list(values[:-1]))) & (context == context[0]).all(axis=0)
     return np.where(fits, 0.0, -np.inf)

@@ -11,7 +11,7 @@ from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.files import Source
 from liftlab.core.models.markov_logic.domains import Domain
-from liftlab.core.models.markov_logic.statements import Statement, statements
+from liftlab.core.models.markov_logic.statements import MlnStatement, statements
 from liftlab.core.models.markov_logic.weights import NUMBER
 
 Facts: TypeAlias = dict[str, dict[tuple[int, ...], float]]
@@ -54,7 +54,7 @@ def _constants(text: str, refusal: Refusal) -> list[str]:
     return _CONSTANT.findall(text)
 
 
-def declare_domain(domains: dict[str, Domain], statement: Statement) -> bool:
+def declare_domain(domains: dict[str, Domain], statement: MlnStatement) -> bool:
     """Whether this is a statement such as `day = {Sunday, 1, ..., 6}`, whose constants are then added."""
     if not (declared := _DOMAIN.fullmatch(statement.text)):
         return False

@@ -34,7 +34,7 @@ class Atom:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class TermComparison:
     """Whether two constants are the same, or with `ordered` whether the first is the smaller number."""
 
     terms: tuple[Term, Term]
@@ -56,7 +56,7 @@ class Quantified:
     body: "Formula"
 
 
-Formula: TypeAlias = Atom | Comparison | Connective | Quantified
+Formula: TypeAlias = Atom | TermComparison | Connective | Quantified
 
 _OPERATIONS: dict[Operator, Callable[[Sequence[Any]], Any]] = {
     "not": lambda values: 1 - values[0],
@@ -69,12 +69,12 @@ _OPERATIONS: dict[Operator, Callable[[Sequence[Any]], Any]] = {
 }
 
 
-def combine(operator: Operator, values: Sequence[Any]) -> Any:
+def apply_operator(operator: Operator, values: Sequence[Any]) -> Any:
     """Apply an operator to numbers or arrays of 0 and 1. A count is 0, 1, or 2 for any more."""
     return _OPERATIONS[operator](values)
 
 
-def negation(formula: Formula) -> Formula:
+def negation_of(formula: Formula) -> Formula:
     return Connective("not", (formula,))
 
 
@@ -89,8 +89,8 @@ def subformulas(formula: Formula) -> Iterator[Formula]:
             stack.append(part.body)
 
 
-def leaves(formula: Formula) -> list[Atom | Comparison]:
-    return list(dict.fromkeys(part for part in subformulas(formula) if isinstance(part, Atom | Comparison)))
+def leaves(formula: Formula) -> list[Atom | TermComparison]:
+    return list(dict.fromkeys(part for part in subformulas(formula) if isinstance(part, Atom | TermComparison)))
 
 
 def free_variables(formula: Formula) -> list[Variable]:
@@ -102,10 +102,10 @@ def free_variables(formula: Formula) -> list[Variable]:
     return list(dict.fromkeys(term for term in formula.terms if isinstance(term, Variable)))
 
 
-def truth(formula: Formula, values: Mapping[Atom | Comparison, Any]) -> Any:
+def truth_value(formula: Formula, values: Mapping[Atom | TermComparison, Any]) -> Any:
     """The value of a formula without quantifiers, from those of its leaves."""
     if isinstance(formula, Connective):
-        return combine(formula.operator, [truth(operand, values) for operand in formula.operands])
+        return apply_operator(formula.operator, [truth_value(operand, values) for operand in formula.operands])
     assert not isinstance(formula, Quantified)
     return values[formula]
 
@@ -138,6 +138,6 @@ def _written_out(formula: Formula, domains: Mapping[str, Domain], bound: Mapping
             cases = product(*ranges) if all(ranges) else ()
             instances = (dict[Term, Term](zip(variables, case, strict=True)) for case in cases)
             return Connective(operator, tuple(_written_out(body, domains, {**bound, **each}) for each in instances))
-        case Comparison((left, right), ordered):
-            return Comparison((bound.get(left, left), bound.get(right, right)), ordered)
+        case TermComparison((left, right), ordered):
+            return TermComparison((bound.get(left, left), bound.get(right, right)), ordered)
     return Atom(formula.predicate, tuple(bound.get(term, term) for term in formula.terms))

@@ -14,7 +14,7 @@ from liftlab.core.models.copies import Copies, weighed
 from liftlab.core.models.factors import Factors
 from liftlab.core.models.markov_logic.atoms import Atoms, log_odds, observed_states
 from liftlab.core.models.markov_logic.blocks import Sample
-from liftlab.core.models.markov_logic.harvest import Batch, Harvest, keep_apart, scope_mentions
+from liftlab.core.models.markov_logic.harvest import FactorBatch, Harvest, keep_apart, scope_mentions
 from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.markov_logic.rules import ground_rule
 from liftlab.core.models.model import FactorGraph, assemble
@@ -107,7 +107,7 @@ def _assembled(harvest: Harvest) -> Grounding:
     atoms, sample = harvest.atoms, harvest.atoms.sample
     if not len(atoms):
         harvest.new_variables([2], np.empty((1, 0), np.int64))  # a model needs a variable, so it gets a false one
-        harvest.add(Batch(np.array([[0]]), np.array([0, -np.inf]), np.empty((1, 0), np.int64)))
+        harvest.add(FactorBatch(np.array([[0]]), np.array([0, -np.inf]), np.empty((1, 0), np.int64)))
     mentions, parts = harvest.variable_mentions(), [_soft_evidence(log_odds(atoms.open_priors()))]
     for batch in harvest.batches:
         parts.append(Factors.sharing(batch.scopes, batch.table))

@@ -15,7 +15,7 @@ from liftlab.core.models.markov_logic.network import Rule
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class FactorBatch:
     """Factors with one table. `mentions` are those of the groundings that they come from."""
 
     scopes: Ints
@@ -30,14 +30,14 @@ class Harvest:
     """The factors of the rules so far, the score of the decided groundings, and the variables beyond the atoms."""
 
     atoms: Atoms
-    batches: list[Batch] = field(default_factory=list)
+    batches: list[FactorBatch] = field(default_factory=list)
     constants: list[float] = field(default_factory=list)
     extra_states: list[Ints] = field(default_factory=list)
     extra_mentions: list[Ints] = field(default_factory=list)
     extra_count: int = 0
     factor_count: int = 0
 
-    def add(self, batch: Batch) -> None:
+    def add(self, batch: FactorBatch) -> None:
         self.factor_count += len(batch.scopes)
         GROUNDINGS.check(self.factor_count, "Grounding this network", "Use smaller domains, or fewer formulas.")
         self.batches.append(batch)
@@ -105,8 +105,8 @@ def keep_apart(harvest: Harvest, *, unless_agreeing: bool) -> None:
     for batch, own in zip(joint, np.split(markers, np.cumsum(lengths)[:-1]), strict=True):
         alone: Mask = own == NOBODY
         longer = np.column_stack([batch.scopes, own])[~alone]
-        harvest.batches.append(Batch(batch.scopes[alone], batch.table, batch.mentions[alone]))
-        harvest.batches.append(Batch(longer, batch.table[..., None], batch.mentions[~alone]))
+        harvest.batches.append(FactorBatch(batch.scopes[alone], batch.table, batch.mentions[alone]))
+        harvest.batches.append(FactorBatch(longer, batch.table[..., None], batch.mentions[~alone]))
 
 
 def _pulls(table: Floats) -> tuple[bool, bool]:

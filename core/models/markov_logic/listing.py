@@ -25,7 +25,7 @@ Asked = Sequence[tuple[str, Ints]]
 
 
 @dataclass(frozen=True, eq=False)
-class Listing:
+class AtomListing:
     """The reported names, each with a variable of the model that was worked on."""
 
     names: tuple[str, ...]
@@ -36,7 +36,7 @@ class Listing:
     is_selection: bool = True
 
     @classmethod
-    def of(cls, model: FactorGraph, names: Iterable[object]) -> "Listing":
+    def of(cls, model: FactorGraph, names: Iterable[object]) -> "AtomListing":
         variables = list(dict.fromkeys(map(model.variable, names)))
         return cls(tuple(model.names[variable] for variable in variables), np.array(variables, np.int64))
 
@@ -67,14 +67,14 @@ def asked_atoms(network: MarkovNetwork, names: Iterable[object]) -> Asked:
     return asked
 
 
-def list_atoms(grounding: Grounding, asked: Asked, classes: Ints) -> Listing:
+def list_atoms(grounding: Grounding, asked: Asked, classes: Ints) -> AtomListing:
     """The atoms that were asked for. With none, all of them, or in a huge network an open one of each class."""
     network = grounding.atoms.network
     if not asked and network.atom_count > LISTED_IN_FULL:
         return _one_of_each(grounding, classes)
     listed = asked or asked_atoms(network, network.predicates)
     names = tuple(name for each in listed for name in network.atom_names(*each))
-    return Listing(names, np.concatenate(list(_variables(grounding, listed))), is_selection=bool(asked))
+    return AtomListing(names, np.concatenate(list(_variables(grounding, listed))), is_selection=bool(asked))
 
 
 def _variables(grounding: Grounding, asked: Iterable[tuple[str, Ints]]) -> Iterator[Ints]:
@@ -91,7 +91,7 @@ def orbit_leaders(grounding: Grounding) -> Ints:
     return np.concatenate([*_variables(grounding, grounding.atoms.open_arguments()), others])
 
 
-def _one_of_each(grounding: Grounding, classes: Ints) -> Listing:
+def _one_of_each(grounding: Grounding, classes: Ints) -> AtomListing:
     atoms = grounding.atoms
     predicates = np.arange(len(atoms.open)).repeat([len(numbers) for numbers in atoms.open.values()])
     classes = class_numbers(predicates, classes[: len(atoms)])
@@ -101,4 +101,4 @@ def _one_of_each(grounding: Grounding, classes: Ints) -> Listing:
     for first, times in zip(representatives(pairs).tolist(), np.bincount(pairs).tolist(), strict=True):
         sizes[classes[first]] += times * copies[kinds[first]]
     stands_for = {grounding.model.names[leaders[at]]: int(sizes[at]) for at in np.argsort(leaders).tolist()}
-    return Listing(tuple(stands_for), np.sort(leaders), stands_for)
+    return AtomListing(tuple(stands_for), np.sort(leaders), stands_for)

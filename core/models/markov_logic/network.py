@@ -18,7 +18,7 @@ from liftlab.core.models.markov_logic.domains import Domain
 from liftlab.core.models.markov_logic.facts import UNKNOWN, Facts, facts_of
 from liftlab.core.models.markov_logic.formulas import Atom, Formula, Variable, free_variables, leaves, short_form
 
-Query: TypeAlias = str | Sequence[str] | os.PathLike[str] | Source
+QueryPredicates: TypeAlias = str | Sequence[str] | os.PathLike[str] | Source
 """The open predicates, or a file that lists them."""
 
 _LISTED = 12

@@ -11,18 +11,18 @@ from liftlab.core.models.markov_logic.domains import Domain
 from liftlab.core.models.markov_logic.facts import argument_types, number_named
 from liftlab.core.models.markov_logic.formulas import (
     Atom,
-    Comparison,
     Connective,
     Formula,
     Operator,
     Quantified,
     Term,
+    TermComparison,
     Variable,
-    negation,
+    negation_of,
 )
-from liftlab.core.models.markov_logic.statements import Statement
+from liftlab.core.models.markov_logic.statements import MlnStatement
 
-Node = Tree[Token]
+_Node = Tree[Token]
 
 _OPERATORS: dict[str, Operator] = {"conjunction": "and", "disjunction": "or", "iff": "iff", "negation": "not"}
 _DEEPEST = 150
@@ -35,7 +35,7 @@ def _parser() -> Lark:
     return Lark.open("grammar.lark", rel_to=__file__, parser="lalr")
 
 
-def parse_tree(statement: Statement) -> Node:
+def parse_tree(statement: MlnStatement) -> _Node:
     source, line, indent, text = statement
     try:
         return _parser().parse(text)
@@ -48,7 +48,7 @@ def parse_tree(statement: Statement) -> Node:
         raise source.error(f"unexpected {found[:40]} in a formula{hint}", line + error.line - 1, column) from None
 
 
-def words(node: Node) -> list[str]:
+def own_tokens(node: _Node) -> list[str]:
     """The node's own tokens. A `+` asks a learner for a weight for each constant, and means nothing here."""
     return [child.removeprefix("+").lstrip() for child in node.children if isinstance(child, Token)]
 
@@ -62,16 +62,16 @@ class FormulaReader:
 
     def __init__(
         self,
-        statement: Statement,
-        tree: Node,
+        statement: MlnStatement,
+        tree: _Node,
         predicates: Mapping[str, tuple[str, ...]],
         domains: Mapping[str, Domain],
         marked: bool,
     ) -> None:
         self._statement, self._tree, self._marked = statement, tree, marked
         self._predicates, self._domains = predicates, domains
-        self._nodes: list[Node] = list(tree.iter_subtrees_topdown())  # type: ignore[no-untyped-call]
-        self._quantified = {name for node in self._nodes if node.data == "variables" for name in words(node)}
+        self._nodes: list[_Node] = list(tree.iter_subtrees_topdown())  # type: ignore[no-untyped-call]
+        self._quantified = {name for node in self._nodes if node.data == "variables" for name in own_tokens(node)}
         self._variables: dict[str, Variable] = {}
         self._starred: dict[int, bool] = {}
 
@@ -79,7 +79,7 @@ class FormulaReader:
         """One formula for each way to give the starred literals a sign."""
         for node in self._nodes:
             if node.data == "atom":
-                self._note_terms(*words(node))
+                self._note_terms(*own_tokens(node))
         stars = [id(node) for node in self._nodes if node.data == "either_sign"]
         if len(self._variables) > _MOST_VARIABLES or len(stars) > _MOST_STARS:
             raise self._statement.error(f"a formula may have {_MOST_VARIABLES} variables and {_MOST_STARS} stars")
@@ -103,25 +103,25 @@ class FormulaReader:
             elif (known := self._variables.setdefault(term, Variable(term, kind))).type != kind:
                 raise self._statement.error(f"the variable {term} is both a {known.type} and a {kind}")
 
-    def _formula(self, node: Node, depth: int) -> Formula:
+    def _formula(self, node: _Node, depth: int) -> Formula:
         if depth > _DEEPEST:
             raise self._statement.error("this formula is nested too deeply")
         if node.data == "atom":
-            predicate, *terms = words(node)
+            predicate, *terms = own_tokens(node)
             return Atom(predicate, tuple(map(self._argument, terms, self._predicates[predicate])))
         if node.data == "comparison":
-            return self._comparison(*words(node))
+            return self._comparison(*own_tokens(node))
         children = [child for child in node.children if isinstance(child, Tree)]
         operands = [self._formula(child, depth + 1) for child in children if child.data != "variables"]
         if node.data in ("exists", "forall"):
-            variables = tuple(map(self._bound, dict.fromkeys(words(children[0]))))
+            variables = tuple(map(self._bound, dict.fromkeys(own_tokens(children[0]))))
             return Quantified("or" if node.data == "exists" else "and", variables, operands[0])
         if node.data == "either_sign":
-            return negation(operands[0]) if self._starred[id(node)] else operands[0]
+            return negation_of(operands[0]) if self._starred[id(node)] else operands[0]
         if node.data == "implication":
             if len(operands) > 2:
                 raise self._statement.error("A => B => C is read in two ways; write (A => B) => C or A => (B => C)")
-            return Connective("or", (negation(operands[0]), operands[1]))
+            return Connective("or", (negation_of(operands[0]), operands[1]))
         return Connective(_OPERATORS[node.data], tuple(operands))
 
     def _argument(self, term: str, kind: str) -> Term:
@@ -142,9 +142,9 @@ class FormulaReader:
     def _comparison(self, left: str, relation: str, right: str) -> Formula:
         one, other = self._compared(left), self._compared(right)
         if relation in ("=", "!=", "=/="):
-            return Comparison((one, other)) if relation == "=" else negation(Comparison((one, other)))
+            return TermComparison((one, other)) if relation == "=" else negation_of(TermComparison((one, other)))
         for term in (one, other):
             if isinstance(term, str) and math.isnan(number_named(term)):
                 raise self._statement.error(f"{relation} compares numbers, and {term} is none")
-        less = Comparison((one, other) if relation in ("<", ">=") else (other, one), ordered=True)
-        return less if relation in ("<", ">") else negation(less)
+        less = TermComparison((one, other) if relation in ("<", ">=") else (other, one), ordered=True)
+        return less if relation in ("<", ">") else negation_of(less)

@@ -11,14 +11,16 @@ from liftlab.core.errors import InputError
 from liftlab.core.files import PathLike, Source, read_source
 from liftlab.core.limits import GROUNDINGS
 from liftlab.core.models.markov_logic.facts import Facts, facts_of, number_named, read_facts
-from liftlab.core.models.markov_logic.formulas import Comparison, Variable, leaves
-from liftlab.core.models.markov_logic.network import MarkovNetwork, Query
+from liftlab.core.models.markov_logic.formulas import TermComparison, Variable, leaves
+from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.markov_logic.statements import statements
 from liftlab.core.models.markov_logic.syntax import Declarations, parse_network
 
 
 def read_mln(
-    model: PathLike | Source, evidence: PathLike | Source | Mapping[Any, object] | None = None, query: Query = ()
+    model: PathLike | Source,
+    evidence: PathLike | Source | Mapping[Any, object] | None = None,
+    query: QueryPredicates = (),
 ) -> MarkovNetwork:
     """Read a Markov logic network without grounding it.
 
@@ -57,7 +59,7 @@ def read_mln(
     return network_of(read_source(model), evidence, query, None if isinstance(model, Source) else Path(model).parent)
 
 
-def network_of(source: Source, evidence: object, query: Query, folder: Path | None) -> MarkovNetwork:
+def network_of(source: Source, evidence: object, query: QueryPredicates, folder: Path | None) -> MarkovNetwork:
     """`folder` is that of the network's file. Without it, no text in the network or the query ever names a file."""
     declared = parse_network(source, folder)
     asked = _query_predicates(query, declared, source, may_be_path=folder is not None)
@@ -81,7 +83,7 @@ def _facts(evidence: object, declared: Declarations) -> Facts:
     return read_facts(read_source(evidence), declared.predicates, declared.domains)
 
 
-def _query_predicates(query: Query, declared: Declarations, model: Source, *, may_be_path: bool) -> set[str]:
+def _query_predicates(query: QueryPredicates, declared: Declarations, model: Source, *, may_be_path: bool) -> set[str]:
     """A query lists predicates, or atoms that stand for theirs."""
     named_file = may_be_path and isinstance(query, str) and query not in declared.predicates and os.path.isfile(query)
     if isinstance(query, os.PathLike | Source) or (isinstance(query, str) and named_file):
@@ -98,7 +100,7 @@ def _query_predicates(query: Query, declared: Declarations, model: Source, *, ma
 def _check_numbers(network: MarkovNetwork, source: Source) -> None:
     checked = set()
     for rule in network.rules:
-        ordered = (leaf for leaf in leaves(rule.formula) if isinstance(leaf, Comparison) and leaf.ordered)
+        ordered = (leaf for leaf in leaves(rule.formula) if isinstance(leaf, TermComparison) and leaf.ordered)
         for kind in (term.type for leaf in ordered for term in leaf.terms if isinstance(term, Variable)):
             if kind not in checked:
                 checked.add(kind)

@@ -8,9 +8,9 @@ import numpy as np
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import class_numbers, members
 from liftlab.core.models.markov_logic.atoms import Atoms, Bindings
-from liftlab.core.models.markov_logic.circuits import Circuit, Ground, renumbered, simplified
-from liftlab.core.models.markov_logic.formulas import Atom, Comparison, Connective, Formula, leaves, truth
-from liftlab.core.models.markov_logic.harvest import Batch, Harvest, set_prints
+from liftlab.core.models.markov_logic.circuits import FactorTree, Residual, renumbered, simplified
+from liftlab.core.models.markov_logic.formulas import Atom, Connective, Formula, TermComparison, leaves, truth_value
+from liftlab.core.models.markov_logic.harvest import FactorBatch, Harvest, set_prints
 from liftlab.core.models.markov_logic.joins import NOTHING, extend, needs
 from liftlab.core.models.markov_logic.network import Rule
 from liftlab.core.models.model import UNOBSERVED
@@ -52,7 +52,9 @@ def _add_tables(
         pattern = {part: int(column[rows[0]]) for part, column in states.items()}
         unknown = [atom for atom in numbers if pattern[atom] == UNOBSERVED]
         grid = np.indices([2] * len(unknown))
-        holds = np.broadcast_to(truth(formula, {**pattern, **dict(zip(unknown, grid, strict=True))}), grid.shape[1:])
+        holds = np.broadcast_to(
+            truth_value(formula, {**pattern, **dict(zip(unknown, grid, strict=True))}), grid.shape[1:]
+        )
         if not unknown or (holds.min() == holds.max() and not keep_decided):
             harvest.decided(rule, bool(holds.max()), atoms.sample.count(mentions[rows]))
             continue
@@ -60,12 +62,12 @@ def _add_tables(
         origins = None
         if 1 < len(unknown) < len(numbers):
             origins = set_prints(np.column_stack([column[rows] for column in numbers.values()]))
-        harvest.add(Batch(scopes, rule.scores[holds], mentions[rows], origins))
+        harvest.add(FactorBatch(scopes, rule.scores[holds], mentions[rows], origins))
 
 
 def _add_circuits(harvest: Harvest, rule: Rule, bindings: Bindings, mentions: Ints) -> None:
     """Groundings that the evidence leaves in the same shape share a circuit."""
-    shapes: dict[Ground, list[list[int]]] = defaultdict(list)
+    shapes: dict[Residual, list[list[int]]] = defaultdict(list)
     for row, formula in enumerate(_residuals(harvest.atoms, rule.formula, bindings, _subject(rule))):
         numbers: dict[int, int] = {}
         shapes[renumbered(formula, numbers)].append([row, *numbers])
@@ -74,16 +76,16 @@ def _add_circuits(harvest: Harvest, rule: Rule, bindings: Bindings, mentions: In
         if isinstance(shape, bool):
             harvest.decided(rule, shape, harvest.atoms.sample.count(mentions[rows]))
             continue
-        circuit = Circuit(shape, rule.scores)
+        circuit = FactorTree(shape, rule.scores)
         variables = np.hstack([variables, harvest.new_variables(circuit.states, mentions[rows])])
         for scopes, table in circuit.factors():
             placed = variables[:, scopes].reshape(-1, table.ndim)
-            harvest.add(Batch(placed, table, mentions[rows].repeat(len(scopes), axis=0)))
+            harvest.add(FactorBatch(placed, table, mentions[rows].repeat(len(scopes), axis=0)))
 
 
-def _residuals(atoms: Atoms, formula: Formula, bindings: Bindings, subject: str) -> list[Ground]:
+def _residuals(atoms: Atoms, formula: Formula, bindings: Bindings, subject: str) -> list[Residual]:
     """What the evidence leaves of the formula in each row."""
-    if isinstance(formula, Comparison):
+    if isinstance(formula, TermComparison):
         return list(map(bool, atoms.compare(formula, bindings)))
     if isinstance(formula, Atom):
         numbers = atoms.instances(formula, bindings)

@@ -15,7 +15,7 @@ _CONTINUING = re.compile(r"\s*(\^|<?=>|&|\||v\s+(?![\s=<>]|!=))")
 _INCLUDE = re.compile(r'#include\s*["<]?([^"<>]+)[">]?')
 
 
-class Statement(NamedTuple):
+class MlnStatement(NamedTuple):
     source: Source
     line: int
     indent: int
@@ -24,11 +24,11 @@ class Statement(NamedTuple):
     def error(self, cause: str) -> InputError:
         return self.source.error(cause, self.line)
 
-    def after(self, length: int) -> "Statement":
+    def after(self, length: int) -> "MlnStatement":
         return self._replace(indent=self.indent + length, text=self.text[length:])
 
 
-def statements(source: Source) -> Iterator[Statement]:
+def statements(source: Source) -> Iterator[MlnStatement]:
     """A statement is a line. It runs on inside braces and around a connective."""
     text = _COMMENT.sub(lambda match: match[1] or re.sub(r"[^\n]", " ", match[0]), source.text)
     held: list[str] = []
@@ -42,13 +42,13 @@ def statements(source: Source) -> Iterator[Statement]:
         in_braces = (in_braces or "{" in bare) and "}" not in bare
         continued = not bare.endswith(")") and _CONTINUED.search(bare[-200:])
         if not in_braces and not continued and not _CONTINUING.match(following):
-            yield Statement(source, start, len(held[0]) - len(held[0].lstrip()), "\n".join(held).strip())
+            yield MlnStatement(source, start, len(held[0]) - len(held[0].lstrip()), "\n".join(held).strip())
             held = []
     if held:
         raise source.error("this statement is not finished", start)
 
 
-def with_includes(source: Source, folder: Path | None, read: set[Path] | None = None) -> Iterator[Statement]:
+def with_includes(source: Source, folder: Path | None, read: set[Path] | None = None) -> Iterator[MlnStatement]:
     """The statements, with those of each included file in its place. A file is read once, and none without `folder`."""
     read = {(folder / Path(source.name).name).resolve()} if read is None and folder else read
     for statement in statements(source):

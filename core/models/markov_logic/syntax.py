@@ -8,10 +8,10 @@ from pathlib import Path
 from liftlab.core.files import Source
 from liftlab.core.models.markov_logic.domains import Domain
 from liftlab.core.models.markov_logic.facts import declare_domain
-from liftlab.core.models.markov_logic.formulas import Atom, Connective, Operator, Quantified, Variable, negation
+from liftlab.core.models.markov_logic.formulas import Atom, Connective, Operator, Quantified, Variable, negation_of
 from liftlab.core.models.markov_logic.network import Rule
-from liftlab.core.models.markov_logic.parsing import FormulaReader, parse_tree, words
-from liftlab.core.models.markov_logic.statements import Statement, with_includes
+from liftlab.core.models.markov_logic.parsing import FormulaReader, own_tokens, parse_tree
+from liftlab.core.models.markov_logic.statements import MlnStatement, with_includes
 from liftlab.core.models.markov_logic.weights import NUMBER, split_weight
 
 _ARGUMENT = re.compile(r"\s*(\w+)(?:\s+\w+)?\s*([!?]?)\s*")
@@ -58,17 +58,17 @@ def parse_network(source: Source, folder: Path | None = None) -> Declarations:
             _refuse(statement)
     if not declared.predicates:
         raise source.error("no predicate is declared; declare one as in Smokes(person)")
-    marked = any(word[:1] == "?" for *_, tree in weighted for node in tree.iter_subtrees() for word in words(node))
+    marked = any(word[:1] == "?" for *_, tree in weighted for node in tree.iter_subtrees() for word in own_tokens(node))
     for weight, statement, tree in weighted:
         for formula in FormulaReader(statement, tree, declared.predicates, declared.domains, marked).formulas():
             forbidden = weight == -math.inf
             declared.rules.append(
-                Rule(math.inf if forbidden else weight, negation(formula) if forbidden else formula, statement.line)
+                Rule(math.inf if forbidden else weight, negation_of(formula) if forbidden else formula, statement.line)
             )
     return declared
 
 
-def _refuse(statement: Statement) -> None:
+def _refuse(statement: MlnStatement) -> None:
     if statement.text.startswith(("#", "$")):
         raise statement.error(f"{statement.text.split()[0][:40]} is not read")
     if _FUNCTION.fullmatch(statement.text) and not statement.text.lower().startswith(("exist", "forall")):
@@ -81,7 +81,7 @@ def _refuse(statement: Statement) -> None:
     raise statement.error(_NO_WEIGHT)
 
 
-def _declare_predicate(declared: Declarations, statement: Statement) -> bool:
+def _declare_predicate(declared: Declarations, statement: MlnStatement) -> bool:
     found = _DECLARATION.fullmatch(statement.text)
     if not found or found[2] in declared.predicates:
         return False
@@ -108,5 +108,5 @@ def _declare_predicate(declared: Declarations, statement: Statement) -> bool:
         if not all(0 < float(factor) < math.inf for factor in (if_true, if_false)):
             raise statement.error("the two weights after a predicate must be above 0")
         declared.rules.append(Rule(math.log(float(if_true)), atom, statement.line))
-        declared.rules.append(Rule(math.log(float(if_false)), negation(atom), statement.line))
+        declared.rules.append(Rule(math.log(float(if_false)), negation_of(atom), statement.line))
     return True

@@ -6,7 +6,7 @@ import operator
 import re
 from collections.abc import Callable, Container
 
-from liftlab.core.models.markov_logic.statements import Statement
+from liftlab.core.models.markov_logic.statements import MlnStatement
 from liftlab.core.models.model import LARGEST_WEIGHT
 
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -39,7 +39,7 @@ _OPERATORS: dict[type[ast.AST], Callable[..., float]] = {
 }
 
 
-def split_weight(statement: Statement, predicates: Container[str]) -> tuple[float | None, Statement]:
+def split_weight(statement: MlnStatement, predicates: Container[str]) -> tuple[float | None, MlnStatement]:
     """The statement's weight, which may be infinite, and the rest of it."""
     text = statement.text
     if plain := _PLAIN.match(text):
