@@ -1,5 +1,6 @@
 """The one place that drives HiGHS. What it claims is unchecked: `solving.solve` is the way to solve a program."""
 
+import math
 import os
 import sys
 import time
@@ -14,6 +15,7 @@ from liftlab.core.lp.program import LinearProgram, Solution
 from liftlab.core.lp.scaling import magnifier
 from liftlab.core.progress import report
 
+_COST_BITS = 50
 SMALLEST_ENTRY = 1e-12
 """HiGHS drops the entries up to a size, and this is the least that it allows."""
 
@@ -49,11 +51,17 @@ def load(program: LinearProgram, scale: float = 1.0) -> Any:
     return highs
 
 
+def _cost_scale(cost: Floats) -> float:
+    """HiGHS takes a cost of 1e20 for infinite, so costs that come near it are all brought down by a power of two."""
+    _, exponent = math.frexp(abs(cost).max(initial=0))
+    return math.ldexp(1, _COST_BITS - exponent) if exponent > _COST_BITS else magnifier(cost)
+
+
 class Solver:
     """A program that is solved, and may then grow and be solved again from the last basis."""
 
     def __init__(self, program: LinearProgram, **options: object) -> None:
-        self._scale = magnifier(program.cost)
+        self._scale = _cost_scale(program.cost)
         self.program, self._highs, self.seconds = program, load(program, self._scale), 0.0
         for option, value in options.items():
             self._highs.setOptionValue(option, value)

@@ -13,13 +13,17 @@ from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 
 _MOST_NEIGHBOURS = 26
+_PEELINGS = 10
 
 
 def affordable_order(model: FactorGraph, budget: int = 10_000_000) -> list[int] | None:
     """An order of elimination, or None if its tables would pass the budget. Fixed variables join nothing."""
     states = np.isfinite(model.fields).sum(axis=1).clip(1)
+    edges = model.edges[(states[model.edges] > 1).all(axis=1)]
+    if _has_dense_core(edges):
+        return None
     around: dict[int, list[int]] = {variable: [] for variable in range(len(states))}
-    for one, other in model.edges[(states[model.edges] > 1).all(axis=1)].tolist():
+    for one, other in edges.tolist():
         around[one].append(other)
         around[other].append(one)
     order, cells, lengths = [], 0, states.tolist()
@@ -29,6 +33,16 @@ def affordable_order(model: FactorGraph, budget: int = 10_000_000) -> list[int] 
         if cells > budget + 100 * len(lengths) or len(others) > _MOST_NEIGHBOURS:
             return None
     return order
+
+
+def _has_dense_core(edges: Ints) -> bool:
+    """A quick look for variables that all have too many neighbours among each other. No order can start on those."""
+    for _ in range(_PEELINGS):
+        crowded = (np.bincount(edges.ravel())[edges] > _MOST_NEIGHBOURS).all(axis=1)
+        if crowded.all():
+            return len(edges) > 0
+        edges = edges[crowded]
+    return False
 
 
 class _Step(NamedTuple):

@@ -95,3 +95,8 @@ def test_resizing_and_evidence():
     assert math.isfinite(lift(large.observe({"P(9999)": False})).objective)
     with pytest.raises(InputError, match="no t named 10001"):
         lift(large, atoms=["P(10001)"])
+
+
+def test_four_variables_give_costs_beyond_what_the_solver_takes_for_finite():
+    found = lift(network("1 R(x, y) ^ R(z, w) => P(x)\n-1 P(x)\n0.5 R(x, y)", MILLION))
+    assert found.certified and found.objective == pytest.approx(MILLION**4 + MILLION**2 / 2, rel=1e-13)
