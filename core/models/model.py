@@ -59,7 +59,17 @@ class Renamings:
 class FactorGraph:
     """A model whose score is `constant`, plus a `unary` entry for each variable, plus an entry of each factor.
 
-    Make one with `assemble`. No two factors then share a scope, and each has two or more variables.
+    `read_model`, `factor_graph`, `ising` and `smokers` make one. Its tables hold natural logarithms. No two factors
+    share a scope, and each has two or more variables.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import numpy as np
+    >>> from liftlab.core import ising
+    >>> model = ising(nx.path_graph(3))
+    >>> model.names, model.score(np.array([1, 1, 0]))
+    (('0', '1', '2'), 0.0)
     """
 
     names: tuple[str, ...]

@@ -97,7 +97,7 @@ class Schedule:
     iterations: int = 1000
     tolerance: float = 1e-8
     damping: float | None = None
-    """The share of the old message that is kept: by default 1 − 1/degree for MPLP, and for BP ½, or more if it swings."""
+    """The share of the old message that is kept. By default 1 − 1/degree for MPLP; for BP ½, or more if it swings."""
 
     def __post_init__(self) -> None:
         if self.iterations < 1 or not self.tolerance >= 0 or not 0 <= (self.damping or 0) < 1:
