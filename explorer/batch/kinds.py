@@ -19,6 +19,8 @@ class Kind:
     """The function's keywords, with their types. A `Source` is given as a path."""
     columns: tuple[str, ...]
     """Keys of the answer's JSON. Dots reach into it."""
+    derived: Callable[[Mapping[str, Any]], Mapping[str, object]] = lambda answer: {}
+    """More keys, made from those of the JSON."""
 
 
 def _entry(name: str) -> Callable[..., object]:
@@ -35,11 +37,23 @@ def _smokers(graph: Graph, evidence: bool = True, three_atom: bool = False, **op
     return core.lift(builders.smokers(graph, weights, evidence=evidence, three_atom=three_atom), **options)
 
 
+def _interval_ends(answer: Mapping[str, Any]) -> dict[str, object]:
+    """A column for each end, so that a spreadsheet takes them as numbers. ReCoIn has no intervals."""
+    ends: dict[str, object] = {}
+    queries = answer["probability_intervals"]
+    for at, end in enumerate(("low", "high")):
+        for name in ("z", "ln_z"):
+            ends[f"{name}_{end}"] = (interval := answer[f"{name}_interval"]) and interval[at]
+        ends[f"probabilities_{end}"] = [interval and interval[at] for interval in queries] if any(queries) else None
+    return ends
+
+
 _WEIGHTS: dict[str, type] = {weight.name: float for weight in fields(builders.SmokersWeights)}
 _LIFT: dict[str, type] = {"level": str, "ground": bool, "partition": str}
 _SIZES = ("ground.variables", "ground.constraints", "lifted.variables", "lifted.constraints")
 _LIFTED = ("status", "objective", "certified", *_SIZES)
 _FILES: dict[str, type] = dict.fromkeys(("weight", "query", "given"), Source)
+_ENDS = ("z_low", "z_high", "ln_z_low", "ln_z_high", "probabilities_low", "probabilities_high")
 
 KINDS = {
     "refine": Kind(
@@ -72,7 +86,8 @@ KINDS = {
         _entry("wmi"),
         "file",
         {**_FILES, "method": str, "K": int, "seed": int, "damping": float, "strategy": str, "samples": int},
-        ("method", "exact", "status", "z", "ln_z", "probabilities", "z_fraction"),
+        ("method", "exact", "status", "z", "ln_z", "probabilities", "z_fraction", *_ENDS),
+        _interval_ends,
     ),
 }
 
@@ -80,4 +95,5 @@ KINDS = {
 def cells(kind: str, inputs: tuple[Graph | Source, ...], options: Mapping[str, object]) -> list[object]:
     """Run one job, and give its columns."""
     answer = KINDS[kind].function(*inputs, **options).to_dict()
+    answer |= KINDS[kind].derived(answer)
     return [reduce(dict.__getitem__, column.split("."), answer) for column in KINDS[kind].columns]

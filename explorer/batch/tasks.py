@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Literal
 
 from liftlab.core.errors import InputError
-from liftlab.core.files import Source, read_source
+from liftlab.core.files import Source, read_source, read_sources
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.read import read_graphs
 from liftlab.core.limits import TASKS
+from liftlab.core.symmetry.data_sets.tu import stem_and_part
 from liftlab.explorer.batch.kinds import KINDS, cells
 
 Pairing = Literal["consecutive", "all", "lines"]
@@ -50,7 +51,12 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def plan(kind: str, paths: Sequence[str], settings: Sequence[str], pairing: Pairing, directed: bool) -> list[Task]:
+def _identity(source: Source) -> str:
+    """The text, and how it is to be read."""
+    return f"{source.choices} {source.text}" if source.choices else source.text
+
+
+def plan(kind: str, sources: Sequence[Source], settings: Sequence[str], pairing: Pairing, directed: bool) -> list[Task]:
     """One task for each case in the files and each combination of the settings' values."""
     swept: dict[str, list[object]] = {}
     for setting in settings:
@@ -59,25 +65,34 @@ def plan(kind: str, paths: Sequence[str], settings: Sequence[str], pairing: Pair
             raise InputError(f"{kind} has no option {name}; it has {', '.join(KINDS[kind].options)}")
         swept[name] = list(dict.fromkeys([*swept.get(name, ()), *_values(kind, name, text)]))
     repeats = math.prod(map(len, swept.values()))
-    cases = _cases(kind, list(dict.fromkeys(map(_read, paths))), pairing, directed, repeats)
+    cases = _cases(kind, list(dict.fromkeys(sources)), pairing, directed, repeats)
     TASKS.check(len(cases) * repeats, "This batch", "Split it.")
     return [
         Task(kind, case, dict(zip(swept, values, strict=True))) for case in cases for values in product(*swept.values())
     ]
 
 
-def _read(path: str) -> Source:
+def sources_in(path: str) -> list[Source]:
+    """The file, or those in a zip file."""
+    sources = [_renamed(source, path) for source in read_sources(path)]
+    for source in sources:
+        if (found := stem_and_part(source.name)) and found[1] == "graph_indicator":
+            raise source.error("this is part of a TU data set, which is read by liftlab classify")
+    return sources
+
+
+def _renamed(source: Source, path: str) -> Source:
     """A file under one name however its path is spelt, so that a batch knows its own rows."""
     whole = Path(os.path.abspath(path))
     name = whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
-    return replace(read_source(path), name=str(name))
+    return replace(source, name=str(name) + source.name.removeprefix(path))
 
 
 def _values(kind: str, name: str, text: str) -> list[object]:
     """A list such as 1,2,4, or numbers from first to last such as 0:1:0.25. Paths and predicates are taken whole."""
     wanted = KINDS[kind].options[name]
     if wanted is Source:
-        return [_read(text)]
+        return [_renamed(read_source(text), text)]
     if name == "query":
         return [text]
     try:
@@ -101,7 +116,7 @@ def _values(kind: str, name: str, text: str) -> list[object]:
 def _cases(kind: str, sources: Sequence[Source], pairing: Pairing, directed: bool, repeats: int) -> list[Case]:
     takes = KINDS[kind].takes
     if takes == "file":
-        return [Case(source.name, (source,), _digest(source.text)) for source in sources]
+        return [Case(source.name, (source,), _digest(_identity(source))) for source in sources]
     if takes == "pair" and pairing == "lines":
         return [case for source in sources for case in _listed_pairs(source)]
     graphs = [case for source in sources for case in _graphs(source, directed)]
@@ -116,7 +131,7 @@ def _cases(kind: str, sources: Sequence[Source], pairing: Pairing, directed: boo
 
 
 def _graphs(source: Source, directed: bool) -> Iterator[Case]:
-    graphs, identity = read_graphs(source, directed), _digest(f"{directed} {source.text}")
+    graphs, identity = read_graphs(source, directed), _digest(f"{directed} {_identity(source)}")
     for number, graph in enumerate(graphs, 1):
         label = f"{source.name} #{number}" if len(graphs) > 1 else source.name
         yield Case(label, (graph.as_directed() if directed else graph,), identity)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from liftlab.core.errors import InputError
-from liftlab.explorer.commands.subcommand import Commands, add_command
+from liftlab.explorer.commands.subcommand import Commands, add_command, add_reading_options
 
 if TYPE_CHECKING:
     from liftlab.explorer.batch.table import Summary
@@ -33,16 +33,23 @@ def register(commands: Commands) -> None:
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--cores", type=int, metavar="N", help="default: all")
     where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add_reading_options(parser)
 
 
 def _run(options: argparse.Namespace) -> "Summary":
+    from liftlab.core.files import read_source
     from liftlab.explorer.batch import runners, table, tasks
 
     cores = _usable_cores() if options.cores is None else options.cores
     if cores < 1:
         raise InputError("--cores must be at least 1")
     runner = partial(runners.on_dask, options.scheduler) if options.scheduler else partial(runners.on_cores, cores)
-    planned = tasks.plan(options.job, options.files, options.set, options.pairs, options.directed)
+    sources = [
+        read_source(source, format=options.format, header=options.header, columns=options.columns)
+        for path in options.files
+        for source in tasks.sources_in(path)
+    ]
+    planned = tasks.plan(options.job, sources, options.set, options.pairs, options.directed)
     return table.fill(options.out, planned, runner)
 
 

@@ -1,9 +1,11 @@
 import csv
 import json
+import math
 import os
 import random
 import signal
 import subprocess
+import zipfile
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,7 +15,7 @@ import pytest
 from distributed import LocalCluster
 
 from liftlab.core import InputError, LimitError
-from liftlab.explorer.batch.tasks import plan
+from liftlab.explorer.batch.tasks import plan, sources_in
 from liftlab.explorer.commands.batch import _usable_cores
 from tests.processes import COMMAND, eventually, family, is_gone, liftlab
 
@@ -80,6 +82,37 @@ def test_a_sweep_over_k(folder):
     exact, _, _, close = rows()
     assert Fraction(exact["z_fraction"]) == Fraction(1, 6)
     assert (close["exact"], float(close["z"])) == ("False", pytest.approx(1 / 6, rel=0.05))
+
+
+def test_an_estimate_has_its_intervals(folder):
+    (folder / "half.txt").write_text("0 <= x <= 1\n0 <= y <= 1\nx <= y\n")
+    (folder / "query.txt").write_text("y <= 0.5\n")
+    batch("wmi", "half.txt", "--set", "method=exact,sampling", "--set", "query=query.txt", "--set", "samples=2000")
+    exact, estimate = rows()
+    for column, value in [("z", 0.5), ("ln_z", math.log(0.5)), ("probabilities", 0.25)]:
+        low, high = float(estimate[f"{column}_low"]), float(estimate[f"{column}_high"])
+        assert value - 0.1 < low <= value <= high < value + 0.1
+        assert float(exact[f"{column}_low"]) == float(exact[f"{column}_high"]) == pytest.approx(value)
+
+
+def test_a_table_is_read_as_told_and_resumes_only_so(folder):
+    (folder / "staff.csv").write_text("Employee,Manager\nAnn,Bo\nBo,Cy\n")
+    assert "--header" in liftlab("batch", "refine", "staff.csv", "--out", "out.csv").stderr
+    batch("refine", "staff.csv", "--header")
+    assert "another --out" in liftlab("batch", "refine", "staff.csv", "--no-header", "--out", "out.csv").stderr
+    assert [row["nodes"] for row in rows()] == ["3"]
+
+
+def test_the_files_of_a_zip_are_cases_but_not_those_of_a_tu_data_set():
+    with zipfile.ZipFile("both.zip", "w") as archive:
+        archive.writestr("a.edges", "a b\n")
+        archive.writestr("b.g6", "Bw\n")
+    tasks = plan("refine", sources_in("./both.zip"), [], "all", False)
+    assert [(task.case.label, task()[0]) for task in tasks] == [("both.zip/a.edges", 2), ("both.zip/b.g6", 3)]
+    with zipfile.ZipFile("both.zip", "a") as archive:
+        archive.writestr("X_graph_indicator.txt", "1\n1\n")
+    with pytest.raises(InputError, match="classify"):
+        sources_in("both.zip")
 
 
 def test_it_resumes_from_a_table_cut_anywhere(folder):
@@ -168,12 +201,12 @@ def test_a_file_name_stays_text(folder):
 @pytest.mark.parametrize("setting", ["K=2", "k=two", "k=", "k=3:1", "k=1:2:0", "k=1:2:0.5", "k=1:2:3:4", "k=1:inf"])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(InputError):
-        plan("refine", ["triangle.edges"], [setting], "all", False)
+        plan("refine", sources_in("triangle.edges"), [setting], "all", False)
 
 
 def test_an_endless_sweep_is_refused():
     with pytest.raises(LimitError, match="tasks"):
-        plan("ising", ["triangle.edges"], ["field=0:1:1e-12"], "all", False)
+        plan("ising", sources_in("triangle.edges"), ["field=0:1:1e-12"], "all", False)
 
 
 def long_batch(*options):
