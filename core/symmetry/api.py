@@ -186,8 +186,9 @@ def compare(
     """
     if colors is None:
         colors = None, None
-    if not isinstance(colors, list | tuple) or len(colors) != 2:
-        raise InputError("give colors as a pair: those of the first graph, and those of the second")
+    for name, pair in [("colors", colors), ("pick", pick)]:
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
+            raise InputError(f"give {name} as a pair: for the first graph, and for the second")
     ours, theirs = (
         as_graph(graph, directed, colours, number, node_attr=node_attr, edge_attr=edge_attr)
         for graph, colours, number in zip((first, second), colors, pick, strict=True)

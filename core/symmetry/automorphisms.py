@@ -16,7 +16,7 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.progress import report
 from liftlab.core.symmetry import bliss
 from liftlab.core.symmetry.bliss import generators as generators
-from liftlab.core.symmetry.components import joined
+from liftlab.core.symmetry.components import component_numbers
 from liftlab.core.symmetry.reductions import (
     factorials,
     with_stable_colours,
@@ -65,7 +65,7 @@ def isomorphic(first: Graph, second: Graph) -> bool:
 def orbits_of(permutations: Ints) -> Ints:
     """The orbit of each item under the group that the rows generate, numbered from 0."""
     rows, items = np.nonzero(permutations != np.arange(permutations.shape[1]))
-    return joined(permutations.shape[1], items, permutations[rows, items])
+    return component_numbers(permutations.shape[1], items, permutations[rows, items])
 
 
 def _search(structure: Structure) -> tuple[Ints, Any]:
@@ -79,7 +79,7 @@ def _search(structure: Structure) -> tuple[Ints, Any]:
     if reduction := without_loose_nodes(structure) or without_trees(structure) or without_twins(structure):
         orbits, order = _search(reduction.rest)
         return class_numbers(colours, orbits[reduction.anchors]), order * reduction.order
-    component = joined(structure.n, structure.tails, structure.heads)
+    component = component_numbers(structure.n, structure.tails, structure.heads)
     if component.any():
         return _search_components(structure, component)
     orbits, order = bliss.search(structure)

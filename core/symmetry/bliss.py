@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
-from liftlab.core.symmetry.components import joined
+from liftlab.core.symmetry.components import component_numbers
 from liftlab.core.symmetry.structure import Structure
 
 
@@ -23,7 +23,7 @@ def search(structure: Structure) -> tuple[Ints, int]:
         image = np.fromiter(generator, np.int64, len(nodes))
         moved = image != nodes
         fixed_by[(fixed_by == done) & ~moved] += 1
-        orbits = joined(len(nodes), orbits[moved], orbits[image[moved]])[orbits]
+        orbits = component_numbers(len(nodes), orbits[moved], orbits[image[moved]])[orbits]
         longest = np.zeros(done + 2, dtype=np.int64)
         np.maximum.at(longest, fixed_by, np.bincount(orbits)[orbits])
         orders.append(max(order * length for order, length in zip(orders, longest.tolist(), strict=False)))

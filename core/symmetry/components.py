@@ -6,7 +6,7 @@ from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import class_numbers
 
 
-def joined(n: int, tails: Ints, heads: Ints) -> Ints:
+def component_numbers(n: int, tails: Ints, heads: Ints) -> Ints:
     """The component of each of n items under these links, numbered as their first members come.
 
     In each pass, every root hangs itself under the least root that it is linked to. That takes O(log n) passes.

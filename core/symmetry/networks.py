@@ -18,6 +18,7 @@ from liftlab.core.graphs.read import GraphLike, as_graph
 from liftlab.core.limits import SET_SIZE
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.structure import Structure
+from liftlab.core.symmetry.weisfeiler_leman import check_count
 
 Aggregate = Literal["sum", "mean", "max"]
 Extra = Literal["none", "triangles", "random"]
@@ -121,10 +122,12 @@ def random_network(
     for name, value, allowed in [("aggregate", aggregate, get_args(Aggregate)), ("extra", extra, get_args(Extra))]:
         if value not in allowed:
             raise InputError(f"{name} can be {', '.join(allowed)}, not {value!r}")
+    check_count("the number of layers", layers)
+    check_count("the seed", seed)
     graphs = [as_graph(each) for each in (graph, other) if each is not None]
     structure, random = Structure.of_graphs(*graphs), np.random.default_rng(seed)
-    if layers < 0 or not structure.n:
-        raise InputError("a network needs at least one node, and 0 layers or more")
+    if not structure.n:
+        raise InputError("a network needs at least one node")
     SET_SIZE.check((structure.n + len(structure.tails)) * (layers + 1) * 4, f"A network of {counted(layers, 'layer')}")
     inputs = class_numbers(structure.colours, _extra_input(structure, extra))
     found = [_fixed(random.normal(size=(structure.n, WIDTH)))[inputs]]

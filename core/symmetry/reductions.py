@@ -14,7 +14,7 @@ from liftlab.core.base.arrays import Ints, Mask
 from liftlab.core.base.compiled import kernel
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.symmetry.colour_refinement import colour_refinement
-from liftlab.core.symmetry.components import joined
+from liftlab.core.symmetry.components import component_numbers
 from liftlab.core.symmetry.structure import Rows, Structure
 
 
@@ -81,7 +81,7 @@ def without_trees(structure: Structure) -> Reduction | None:
         return None
     kept = parents[colours] < 0
     in_tree = ~(kept[structure.tails] & kept[structure.heads])
-    tree = joined(structure.n, structure.tails[in_tree], structure.heads[in_tree])
+    tree = component_numbers(structure.n, structure.tails[in_tree], structure.heads[in_tree])
     root = np.empty(structure.n, dtype=np.int64)
     root[tree[kept]] = np.arange(kept.sum())
     parent_nodes = sizes[parents[peeled]]
@@ -140,7 +140,7 @@ def _likely_twins(structure: Structure) -> Ints:
     apart = class_numbers(colours, seen)
     if not linked.any():
         return apart
-    return class_numbers(colours, joined(apart.max() + 1, apart[tails[linked]], apart[heads[linked]])[apart])
+    return class_numbers(colours, component_numbers(apart.max() + 1, apart[tails[linked]], apart[heads[linked]])[apart])
 
 
 def _degrees(structure: Structure) -> Ints:

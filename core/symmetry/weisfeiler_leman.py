@@ -34,8 +34,15 @@ THREADS_FROM = 1_200
 """With fewer nodes, the threads of a matrix product lose more by waiting for each other on a busy machine."""
 
 
+def check_count(name: str, count: object) -> None:
+    if not isinstance(count, int | np.integer) or count < 0:
+        raise InputError(f"{name} is a whole number from 0, not {count!r}")
+
+
 def check_tuples(n: int, k: int) -> None:
     """Refuse a k that is no dimension, or whose tuples do not fit."""
+    if not isinstance(k, int | np.integer):
+        raise InputError(f"k is a whole number, not a {type(k).__name__}")
     if k < 1:
         raise InputError(f"k must be at least 1, not {k}")
     WL_DIMENSION.check(k, f"{k}-WL")

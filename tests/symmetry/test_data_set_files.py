@@ -145,3 +145,14 @@ def test_a_table_of_labels_is_never_taken_for_one_label_a_line():
     for text in ("1.0 x\n2.0 y\n3.0 x\n", "x,checked\ny,new\nx,old\n"):
         with pytest.raises(InputError, match=r"a\.csv"):
             classify(graphs, labels=Source("a.csv", text))
+
+
+@pytest.mark.parametrize(("labels", "bound"), [("1\n1.0\n+1\n", 1), ("1\n1.000e+00\n0\n", 1), ("7\n007\n7\n", 2 / 3)])
+def test_a_number_is_one_label_however_it_is_spelt(labels, bound):
+    assert classify(sources(graph_labels=labels)).accuracy_bound == bound
+
+
+def test_long_whole_labels_differ_and_missing_attributes_do_not():
+    rows = "{}\n1\n1\n1\n{}\n1\n1\n1\n".format
+    assert classify(sources(node_labels=rows(2**53, 2**53 + 1))).groups == []
+    assert classify(sources(node_attributes=rows("nan", "-nan"))).groups == [[1, 2]]

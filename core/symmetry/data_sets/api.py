@@ -9,7 +9,6 @@ import numpy as np
 
 from liftlab.core.base.hashing import mix
 from liftlab.core.base.partition import class_numbers
-from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.read import ColoursLike, GraphLike, as_graph
 from liftlab.core.limits import SET_SIZE
@@ -17,9 +16,9 @@ from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.data_sets.batch import Batch
 from liftlab.core.symmetry.data_sets.classification import Classification
 from liftlab.core.symmetry.data_sets.colouring import colour_counts, next_round, refined, refined_tuples
-from liftlab.core.symmetry.data_sets.data_set import GraphsLike, Options, as_data_set
+from liftlab.core.symmetry.data_sets.data_set import GraphsLike, StructureOptions, as_data_set
 from liftlab.core.symmetry.structure import Structure
-from liftlab.core.symmetry.weisfeiler_leman import check_tuples
+from liftlab.core.symmetry.weisfeiler_leman import check_count, check_tuples
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -91,7 +90,7 @@ def classify(
     [Collision(duplicates=[[1, 4], [2]], parted_at=2)]
     """
     _check(k, rounds)
-    options = Options(directed, node_attr, edge_attr, colors, node_labels, edge_labels, features)
+    options = StructureOptions(directed, node_attr, edge_attr, colors, node_labels, edge_labels, features)
     result = Classification(as_data_set(graphs, options, labels), k, rounds)
     result.class_of  # noqa: B018 - the work, and any refusal, belong to this call
     return result
@@ -196,8 +195,10 @@ def wl_features(
     """
     from scipy import sparse
 
-    _check(1, rounds)
-    data = as_data_set(graphs, Options(directed, node_attr, edge_attr, colors, node_labels, edge_labels, features))
+    check_count("the number of rounds", rounds)
+    data = as_data_set(
+        graphs, StructureOptions(directed, node_attr, edge_attr, colors, node_labels, edge_labels, features)
+    )
     SET_SIZE.check(max(int(data.sizes.sum()), 1_000) * (rounds + 1), f"Counting the colours of {rounds:,} rounds")
     batches, blocks = data.simplified, []
     row_starts = np.append(0, np.cumsum(data.sizes)).astype(np.int32)
@@ -214,5 +215,5 @@ def wl_features(
 
 def _check(k: int, rounds: int | None) -> None:
     check_tuples(1, k)
-    if rounds is not None and (not isinstance(rounds, int | np.integer) or rounds < 0):
-        raise InputError(f"the number of rounds is a whole number from 0, not {rounds!r}")
+    if rounds is not None:
+        check_count("the number of rounds", rounds)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,7 +15,6 @@ from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.files import PathLike, Source, read_source, read_sources
-from liftlab.core.graphs.colours import as_array
 from liftlab.core.graphs.formats.known import FORMATS, format_of
 from liftlab.core.graphs.formats.nauty import looks_like_nauty
 from liftlab.core.graphs.graph import Graph
@@ -24,7 +24,7 @@ from liftlab.core.progress import report
 from liftlab.core.symmetry.data_sets import tu
 from liftlab.core.symmetry.data_sets.batch import BATCH_SIZE, Batch, graphs_of
 from liftlab.core.symmetry.data_sets.graph6 import read_lines
-from liftlab.core.symmetry.data_sets.labels import labels_by_line, labels_of
+from liftlab.core.symmetry.data_sets.labels import labels_by_line, labels_of, own_labels
 
 GraphsLike: TypeAlias = Any
 """A path or a `Source`, or a collection of these or of graphs."""
@@ -32,7 +32,7 @@ _NO_GRAPH = re.compile(r"\.|(readme|licen[cs]e|thumbs\.db|desktop\.ini)", re.IGN
 
 
 @dataclass(frozen=True)
-class Options:
+class StructureOptions:
     """What counts as structure."""
 
     directed: bool = False
@@ -42,6 +42,9 @@ class Options:
     node_labels: bool = True
     edge_labels: bool = True
     features: bool = True
+
+
+Options = StructureOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,17 +74,17 @@ class DataSet:
         return graphs_of([home.only(home.numbers == number) for home, number in zip(homes, numbers, strict=True)])
 
 
-def as_data_set(given: GraphsLike, options: Options, labels: Any = None) -> DataSet:
+def as_data_set(given: GraphsLike, options: StructureOptions, labels: Any = None) -> DataSet:
     """`labels` replace those that the graphs bring."""
     if isinstance(given, str | os.PathLike | Source):
         given = [given]
-    elif hasattr(given, "is_directed") or isinstance(given, Graph | Mapping) or not _is_collection(given):
+    elif not _is_collection(given):
         raise InputError(f"a data set is a path or a list of graphs, not one {type(given).__name__}")
     items = given if isinstance(given, Sequence) else list(given)
     if items and all(map(_is_file, items)):
         found = _of_files([source for item in items for source in files_in(item, labels)], options)
     else:
-        found = _of_objects(items, options)
+        found = _of_objects(_with_edge_indices(items), options)
     if labels is not None:
         found = replace(found, labels=labels_of(labels, len(found), found.files))
     kinds = "no labels" if found.labels is None else f"labels of {counted(len(set(found.labels)), 'kind')}"
@@ -90,6 +93,8 @@ def as_data_set(given: GraphsLike, options: Options, labels: Any = None) -> Data
 
 
 def _is_collection(given: Any) -> bool:
+    if hasattr(given, "is_directed") or isinstance(given, Graph | Mapping) or getattr(given, "ndim", 1) in (0, 2):
+        return False
     return isinstance(given, Iterable) or hasattr(given, "__getitem__")
 
 
@@ -140,7 +145,7 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(30) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
-def _of_files(sources: Sequence[Source], options: Options) -> DataSet:
+def _of_files(sources: Sequence[Source], options: StructureOptions) -> DataSet:
     if options.node_attr or options.edge_attr or options.colours is not None:
         raise InputError("node_attr, edge_attr and colors are for a list of graphs: files bring their own labels")
     if files := tu.find_tu(sources):
@@ -161,7 +166,7 @@ def _of_files(sources: Sequence[Source], options: Options) -> DataSet:
     return DataSet(batches, None, f"{reading}; {_structure(batches)}", named if len(sources) > 1 else ())
 
 
-def _of_tu(files: tu.TUFiles, sources: Sequence[Source], options: Options) -> DataSet:
+def _of_tu(files: tu.TUFiles, sources: Sequence[Source], options: StructureOptions) -> DataSet:
     archive, separator, _ = files.stem.partition(".zip/")
     for source in sources:
         if not (source.name.startswith(archive + separator) or _NO_GRAPH.match(Path(source.name).name)):
@@ -184,7 +189,7 @@ def _of_tu(files: tu.TUFiles, sources: Sequence[Source], options: Options) -> Da
     return found
 
 
-def _of_objects(items: Sequence[Any], options: Options) -> DataSet:
+def _of_objects(items: Sequence[Any], options: StructureOptions) -> DataSet:
     if options.colours is not None and len(options.colours) != len(items):
         raise InputError(f"colors needs an entry for each of the {len(items):,} graphs, not {len(options.colours):,}")
 
@@ -201,13 +206,18 @@ def _of_objects(items: Sequence[Any], options: Options) -> DataSet:
             yield _stripped(graph, options)
 
     batches = _packed(graphs(), options.directed)
-    targets = [as_array(item.y) for item in items if getattr(item, "y", None) is not None]
-    labelled = len(targets) == len(items) and all(target.size == 1 for target in targets)
-    labels = [target.item() for target in targets] if labelled else None
-    return DataSet(batches, labels, f"a list of graphs; {_structure(batches)}")
+    return DataSet(batches, own_labels(items), f"a list of graphs; {_structure(batches)}")
 
 
-def _stripped(graph: Graph, options: Options) -> Graph:
+def _with_edge_indices(items: Sequence[Any]) -> Sequence[Any]:
+    """Alone, an array of 2 × 2 is an adjacency matrix. Among arrays of 2 × m, it is the `edge_index` of two arcs."""
+    shapes = {tuple(getattr(item, "shape", ())) for item in items}
+    if len(shapes) > 1 and all(len(shape) == 2 and shape[0] == 2 for shape in shapes):
+        return [SimpleNamespace(edge_index=item) if item.shape[1] == 2 else item for item in items]
+    return items
+
+
+def _stripped(graph: Graph, options: StructureOptions) -> Graph:
     if not options.node_labels:
         graph = replace(graph, colours={})
     if not options.edge_labels:

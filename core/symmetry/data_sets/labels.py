@@ -2,9 +2,12 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from decimal import Decimal
 from pathlib import PurePath
 from typing import Any
+
+import numpy as np
 
 from liftlab.core.base.tables.numbers import is_number
 from liftlab.core.base.tables.rows import SAMPLE
@@ -14,17 +17,59 @@ from liftlab.core.errors import InputError
 from liftlab.core.files import Source, read_source
 from liftlab.core.graphs.colours import as_array, colour_text
 
+_DECIMAL = re.compile(r"[+-]?(0|[1-9]\d*)(\.\d*)?([eE][+-]\d{1,3})?", re.ASCII)
+"""Codes such as 007 and 1e2 stay text."""
+
 
 def labels_of(given: Any, count: int, files: Sequence[tuple[str, int]] = ()) -> list[Any]:
     """`files` has the name of each file and its number of graphs, if there are several."""
     if isinstance(given, str | os.PathLike | Source):
         return _of_file(read_source(given), count, files)
-    if isinstance(given, Mapping) or not hasattr(given, "__len__"):
+    if isinstance(given, Mapping | Set) or not hasattr(given, "__len__") or getattr(given, "ndim", 1) == 0:
         raise InputError(f"give the labels as a list or a file, not a {type(given).__name__}")
     if len(given) != count:
         raise InputError(_mismatch(count, len(given)))
-    values = as_array(given).tolist() if hasattr(given, "shape") else given
-    return [value if isinstance(value, int | str) else colour_text(value) for value in values]
+    labels = list(map(_plain, as_array(given).tolist() if hasattr(given, "shape") else given))
+    if None in labels:
+        raise InputError(f"graph number {labels.index(None) + 1} has no label: give it one, or leave the graph out")
+    return labels
+
+
+def own_labels(items: Sequence[Any]) -> list[Any] | None:
+    """The `y` of PyTorch Geometric, if each graph has one value or one row of them, and none is missing."""
+    if any(getattr(item, "y", None) is None for item in items):
+        return None
+    targets = [as_array(item.y) for item in items]
+    if not all(target.size == 1 or (target.ndim == 2 and len(target) == 1) for target in targets):
+        return None
+    labels = list(map(_plain, targets))
+    return None if None in labels else labels
+
+
+def _plain(value: Any) -> Any:
+    """A value of Python's own, so that equal labels are equal whatever held them. None if it is missing or NaN."""
+    if value is None or isinstance(value, int | str):
+        return value
+    if isinstance(value, float):
+        return None if np.isnan(value) else float(value)
+    if hasattr(value, "shape") and as_array(value).dtype.kind in "biufU":
+        return _plain(as_array(value).ravel().tolist())
+    if isinstance(value, list | tuple):
+        row = tuple(map(_plain, value))
+        if None in row:
+            return None
+        return row[0] if len(row) == 1 else row
+    return colour_text(value)
+
+
+def _spelt_alike(labels: Sequence[str]) -> list[str]:
+    """In a file, 1, +1 and 1.0 are one label. It keeps the spelling that comes first."""
+    firsts: dict[Decimal | str, str] = {}
+    spellings = {
+        label: firsts.setdefault(Decimal(label) if _DECIMAL.fullmatch(label) else label, label)
+        for label in dict.fromkeys(labels)
+    }
+    return [spellings[label] for label in labels]
 
 
 def _mismatch(graphs: int, labels: int) -> str:
@@ -50,7 +95,7 @@ def labels_by_line(source: Source, count: int) -> list[str]:
         del lines[0]
     if len(lines) != count:
         raise source.error(_mismatch(count, len(lines)), lines[min(count, len(lines) - 1)][0] if lines else None)
-    return [label for _, label in lines]
+    return _spelt_alike([label for _, label in lines])
 
 
 def _graph_names(count: int, files: Sequence[tuple[str, int]]) -> dict[str, int]:
@@ -74,4 +119,4 @@ def _of_table(source: Source, names: Mapping[str, int], count: int) -> list[str]
             raise source.error(f"the graph {shown(name)} needs exactly one label", line)
     if len(labels) < count:
         raise source.error(f"graph number {min(set(range(count)) - labels.keys()) + 1} has no label")
-    return [labels[place] for place in range(count)]
+    return _spelt_alike([labels[place] for place in range(count)])

@@ -119,13 +119,22 @@ def _row_hashes(sources: Sequence[Source], count: int, noun: str) -> Hashes | No
         return None
     hashes = text_hashes([noun]).repeat(count)  # or a node and an edge with one label could trade places
     for source in sources:
-        rows = _numbers(source)
+        rows = _values(source)
         if len(rows) != count:
             cause = f"the data set has {counted(count, noun)}, and this file has lines for {len(rows):,}"
             raise source.error(cause, _line(source, min(count, len(rows) - 1)) if len(rows) else None)
         for column in rows.T:
             hashes = mix(hashes + mix(column))
     return hashes
+
+
+def _values(source: Source) -> NDArray[Any]:
+    """Whole numbers keep all their digits, as a label may be a hash. NaN has no sign."""
+    try:
+        return _table(source, np.int64, None)
+    except ValueError:
+        rows = _numbers(source)
+        return np.where(np.isnan(rows), np.nan, rows)
 
 
 def _whole_numbers(source: Source, width: int) -> Ints:
