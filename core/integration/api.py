@@ -11,7 +11,7 @@ from liftlab.core.integration.formats.reading import Readable, read_problem
 from liftlab.core.integration.formula.checks import NEGATIVE, conflicting, is_density
 from liftlab.core.integration.formula.model import Model, compile_problem
 from liftlab.core.integration.methods import METHODS
-from liftlab.core.integration.methods.request import Request, listed
+from liftlab.core.integration.methods.request import Request, clause_list
 from liftlab.core.integration.recoin.options import Options, Strategy
 from liftlab.core.limits import SAMPLES
 
@@ -134,7 +134,7 @@ def relax(model: Model, options: Options) -> "Recoin":
 
 def require_support(model: Model) -> None:
     if clauses := conflicting(model):
-        raise InputError(f"Z is zero, since these leave no volume together: {listed(clauses)}")
+        raise InputError(f"Z is zero, since these leave no volume together: {clause_list(clauses)}")
 
 
 def require_density(model: Model) -> bool:

@@ -34,7 +34,7 @@ class Budget:
         """Refuse a step before FLINT starts on it: FLINT cannot be interrupted, and aborts when memory runs out."""
         if self.spent + work > self.allowed:
             raise self._refusal()
-        check_size(size)
+        check_bytes(size)
 
     def hold(self, pieces: int) -> None:
         """Note the size of a function that is being built."""
@@ -47,7 +47,7 @@ class Budget:
         return LimitError(f"the exact answer is too costly, with {self.most_pieces:,} pieces {self.where}")
 
 
-def check_size(size: float) -> None:
+def check_bytes(size: float) -> None:
     """Refuse polynomials of too many bytes."""
     if size > 1e6:
         EXACT_MEGABYTES.check(int(size / 1e6), "The exact answer", ADVICE)

@@ -8,7 +8,7 @@ from itertools import count
 from flint import fmpq, fmpq_poly
 
 from liftlab.core.base.elimination import elimination_order
-from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.budget import Budget, check_bytes
 from liftlab.core.integration.exact.diagrams import Deferred, Diagrams
 from liftlab.core.integration.exact.guarded import Guarded, Space
 from liftlab.core.integration.exact.piecewise import Piecewise
@@ -54,7 +54,7 @@ class Eliminator:
             self._messages.append(self._product(index).integrate(index))
             self._senders[self._next[index]].append(index)
             size += sum(function.size for function in self._messages[-1].parts.values())
-            check_size(size)
+            check_bytes(size)
         self.z = _number(self._product(end))
 
     def _gather(self, model: Model) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.budget import Budget, check_bytes
 from liftlab.core.integration.exact.guards import Guard, Guards, Signed, Step
 from liftlab.core.integration.formula.expressions import Expr
 from liftlab.core.integration.formula.linear import Form, interpret
@@ -48,7 +48,7 @@ class Space(Guards):
         self.budget.hold(len(growing.terms))
         if self.budget.spent > self._next_measure:
             self._next_measure = self.budget.spent + MEASURE_EVERY + 40 * len(growing.terms)
-            check_size(growing.size)
+            check_bytes(growing.size)
 
 
 class Guarded:
@@ -123,7 +123,7 @@ class Guarded:
             space.budget.spend(12 + len(value) * (_words(value) + len(space.generators) / 12))
             primitive = value.integral(slot)
             if len(value) * end_bits > 100 * LARGE:
-                check_size(_bytes(len(value), _bits(value) + end_bits * int(primitive.degrees()[slot]), space))
+                check_bytes(_bytes(len(value), _bits(value) + end_bits * int(primitive.degrees()[slot]), space))
             top = primitive.subs({slot: high})
             if not guard or guard[0].lead != variable:
                 result._add_nonzero(((guard, 1),), top - primitive.subs({slot: low}))

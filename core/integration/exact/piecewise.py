@@ -7,7 +7,7 @@ from functools import cached_property
 
 from flint import fmpq, fmpq_poly, fmpz
 
-from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.budget import Budget, check_bytes
 from liftlab.core.integration.formula.expressions import Expr
 from liftlab.core.integration.formula.linear import CONSTANT, Form, interpret
 from liftlab.core.integration.formula.model import Range
@@ -42,7 +42,7 @@ class Piecewise:
             if not most_bits or index % 8 == 1 or bits < 8:
                 bits = _bits(polynomial)
                 widest = max(widest, bits)
-                check_size(size)
+                check_bytes(size)
             longest = max(longest, length)
             budget.spend(_cost(length, bits))
             if polynomials and polynomial == polynomials[-1]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from flint import fmpq, fmpq_poly
 
-from liftlab.core.integration.exact.budget import Budget, check_size
+from liftlab.core.integration.exact.budget import Budget, check_bytes
 from liftlab.core.integration.exact.guarded import Guarded, Space
 from liftlab.core.integration.exact.guards import Step
 from liftlab.core.integration.exact.piecewise import NOTHING, UNIT, Piecewise
@@ -148,7 +148,7 @@ class TreeSolver:
         scale, message = self._transfer(self._edge(sender, receiver), incoming)
         self._scales[sender, receiver], self.messages[sender, receiver] = scale, message
         self._size += message.size
-        check_size(self._size)
+        check_bytes(self._size)
 
     def _transfer(self, edge: Guarded, incoming: Piecewise) -> tuple[fmpq, Piecewise]:
         """y ↦ ∫ edge(x, y) · incoming(x) dx, as a number times a function with whole coefficients.

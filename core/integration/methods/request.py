@@ -48,7 +48,7 @@ def answer(model: Model, quantities: Sequence[Quantity], density: bool | None) -
     return Integral(tuple(quantities), model.read_as, model.remarks, density)
 
 
-def listed(clauses: Sequence[Factor]) -> str:
+def clause_list(clauses: Sequence[Factor]) -> str:
     texts = [Clause.of(clause).text for clause in clauses[:LISTED_CLAUSES]]
     return "; ".join([*texts, "…"] if len(clauses) > LISTED_CLAUSES else texts)
 
@@ -57,9 +57,9 @@ def zero(model: Model, request: Request, clauses: Sequence[Factor], density: boo
     """The answer Z = 0, because these clauses conflict. Nothing else can be asked then."""
     if model.queries or model.means or request.marginals:
         if any(clause.role == "given" for clause in clauses):
-            cause = f"the evidence has measure zero, since these leave no volume together: {listed(clauses)}"
+            cause = f"the evidence has measure zero, since these leave no volume together: {clause_list(clauses)}"
         elif clauses:
-            cause = f"these leave no volume together: {listed(clauses)}"
+            cause = f"these leave no volume together: {clause_list(clauses)}"
         else:
             cause = "the weight integrates to nothing"
         lost = "a query has no probability" if model.queries else "there is no distribution"

@@ -27,7 +27,7 @@ def resampled(weights: Floats, count: int, random: np.random.Generator) -> Ints:
 
 
 @dataclass(frozen=True)
-class Stage:
+class AnnealingStage:
     sweep: Sweep
     repeats: int
 
@@ -79,7 +79,7 @@ class Population:
 @dataclass(frozen=True)
 class Plan:
     target: Target
-    stages: tuple[Stage, ...]
+    stages: tuple[AnnealingStage, ...]
     """The last has the penalty HARD and the exponent 1."""
 
     @property

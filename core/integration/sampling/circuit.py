@@ -19,17 +19,17 @@ FAR = 100
 """A value is far from zero if its constant is this many times the rest."""
 
 
-class Step(NamedTuple):
+class Operation(NamedTuple):
     op: int
     inputs: tuple[int, int]
     constants: tuple[float, float, float, float]
 
 
-def number(value: fmpq) -> Form:
+def constant_form(value: fmpq) -> Form:
     return {CONSTANT: value} if value else {}
 
 
-def scaled(form: Form, factor: fmpq) -> Form:
+def multiple(form: Form, factor: fmpq) -> Form:
     return add({}, form, factor)
 
 
@@ -52,13 +52,13 @@ def size(form: Form) -> fmpq:
     return fmpq(2) ** int(total.p.bit_length() - total.q.bit_length())
 
 
-class Circuit:
+class FormCircuit:
     """The variables are numbered first, and then the steps. A form names them by these numbers, as text."""
 
     def __init__(self, variables: int) -> None:
         self.variables = variables
-        self._steps: list[Step] = []
-        self._numbers: dict[Step, int] = {}
+        self._steps: list[Operation] = []
+        self._numbers: dict[Operation, int] = {}
 
     def of_one(self, op: int, form: Form) -> Form:
         return {str(self._number(self._step(op, form))): ONE}
@@ -67,46 +67,46 @@ class Circuit:
         (a, a0, a1), (b, b0, b1) = self._operand(first), self._operand(second)
         if not b1:
             b = a
-        return {str(self._number(Step(op, (a, b), (a0, a1, b0, b1)))): ONE}
+        return {str(self._number(Operation(op, (a, b), (a0, a1, b0, b1)))): ONE}
 
     def product(self, first: Form, second: Form) -> Form:
         """A large constant is multiplied out, so that it can cancel exactly later."""
         for one, other in ((first, second), (second, first)):
             if is_constant(one):
-                return scaled(other, one.get(CONSTANT, ZERO))
+                return multiple(other, one.get(CONSTANT, ZERO))
         for one, other in ((first, second), (second, first)):
             constant, rest = split(one)
             if abs(constant) > FAR * size(rest):
                 return add(self.product(rest, other), other, constant)
         a, b = size(first), size(second)
-        return scaled(self.of_two(MULTIPLY, scaled(first, 1 / a), scaled(second, 1 / b)), a * b)
+        return multiple(self.of_two(MULTIPLY, multiple(first, 1 / a), multiple(second, 1 / b)), a * b)
 
     def choice(self, margin: Form, negative: Form, positive: Form) -> Form:
         """One value or the other, by the margin's sign. What their constants have in common stays exact."""
         if is_constant(margin):
             return negative if margin.get(CONSTANT, ZERO) < 0 else positive
         ends = negative.get(CONSTANT, ZERO), positive.get(CONSTANT, ZERO)
-        common = number(min(ends, key=abs) if ends[0] * ends[1] > 0 else ZERO)
+        common = constant_form(min(ends, key=abs) if ends[0] * ends[1] > 0 else ZERO)
         parts = [common]
-        for side, value in ((margin, negative), (scaled(margin, -ONE), positive)):
+        for side, value in ((margin, negative), (multiple(margin, -ONE), positive)):
             if rest := add(value, common, -ONE):
-                parts.append(scaled(self.of_two(GATE, side, scaled(rest, 1 / size(rest))), size(rest)))
+                parts.append(multiple(self.of_two(GATE, side, multiple(rest, 1 / size(rest))), size(rest)))
         return summed(parts)
 
-    def _number(self, step: Step) -> int:
+    def _number(self, step: Operation) -> int:
         if step not in self._numbers:
             self._numbers[step] = self.variables + len(self._steps)
             self._steps.append(step)
         return self._numbers[step]
 
-    def _step(self, op: int, form: Form) -> Step:
+    def _step(self, op: int, form: Form) -> Operation:
         """The operation on a form, whose terms are first added up until two are left."""
         constant, rest = split(form)
         terms = [(int(name), to_float(value)) for name, value in rest.items()] or [(0, 0.0)]
         (a, a1), (b, b1) = terms[0], terms[-1] if len(terms) > 1 else (terms[0][0], 0.0)
         for other, slope in terms[1:-1]:
-            a, a1 = self._number(Step(ADD, (a, other), (0.0, a1, 0.0, slope))), 1.0
-        return Step(op, (a, b), (to_float(constant), a1, 0.0, b1))
+            a, a1 = self._number(Operation(ADD, (a, other), (0.0, a1, 0.0, slope))), 1.0
+        return Operation(op, (a, b), (to_float(constant), a1, 0.0, b1))
 
     def _operand(self, form: Form) -> tuple[int, float, float]:
         step = self._step(ADD, form)
@@ -134,9 +134,9 @@ class Circuit:
         table = np.array(instructions, np.int64).reshape(-1, 4)
         return Code(table, np.array(constants, float).reshape(-1, 4), np.array(starts, np.int64)), height + 2, scopes
 
-    def _behind(self, last: Step) -> list[tuple[int, Step]]:
+    def _behind(self, last: Operation) -> list[tuple[int, Operation]]:
         """The steps that this one needs, each after its own, and close to them so that few rows are in use."""
-        ordered: dict[int, Step] = {}
+        ordered: dict[int, Operation] = {}
         stack = list(last.inputs[::-1])
         while stack:
             if stack[-1] < self.variables or stack[-1] in ordered:

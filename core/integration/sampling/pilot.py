@@ -10,7 +10,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import LimitError
-from liftlab.core.integration.sampling.annealing import HARD, Plan, Population, Stage
+from liftlab.core.integration.sampling.annealing import HARD, AnnealingStage, Plan, Population
 from liftlab.core.integration.sampling.kernels import LOG_OF_ZERO, MIRROR, SHIFT, STEP, SWAP, Sweep
 from liftlab.core.integration.sampling.target import Target
 from liftlab.core.limits import SAMPLING_WORK
@@ -30,7 +30,7 @@ LARGEST_PENALTY = 1e12
 
 
 @dataclass(frozen=True)
-class Pilot:
+class PilotRun:
     plan: Plan
     ln_z: float
     unweighted: Floats
@@ -38,10 +38,10 @@ class Pilot:
     """Its points when they had reached the support, and at the end."""
 
 
-def fly(target: Target, random: np.random.Generator) -> tuple[Pilot | None, float]:
+def fly(target: Target, random: np.random.Generator) -> tuple[PilotRun | None, float]:
     """The pilot, or None if no particle reached the support, and the work that it took."""
     population, tuner = Population(target, PARTICLES, random), _Tuner(target)
-    stages, work, unweighted = list[Stage](), 0.0, population.points
+    stages, work, unweighted = list[AnnealingStage](), 0.0, population.points
     while population.exponent < 1:
         if population.penalty < HARD:
             population.advance(_next_penalty(population), 0.0)
@@ -55,7 +55,7 @@ def fly(target: Target, random: np.random.Generator) -> tuple[Pilot | None, floa
         report("Planning the estimate", f"stage {len(stages)}")
         if not population.exponent:
             unweighted = population.points.copy()
-    return Pilot(Plan(target, tuple(stages)), population.ln_z, unweighted, population.points), work
+    return PilotRun(Plan(target, tuple(stages)), population.ln_z, unweighted, population.points), work
 
 
 def afford(work: float) -> None:
@@ -103,7 +103,7 @@ class _Tuner:
         self.rates = np.ones((SWAP + 1, len(target.members)))
         self.stages = 0
 
-    def stage(self, population: Population) -> Stage:
+    def stage(self, population: Population) -> AnnealingStage:
         self.stages += 1
         anchors = population.points.take(population.random.choice(PARTICLES, ANCHORS, replace=False), axis=1)
         listed = self._moves(population)
@@ -119,7 +119,7 @@ class _Tuner:
             self.scales = np.minimum(self.scales * np.exp(2 * total / np.maximum(tries, 1)), 1.0)
             self.rates[kinds, blocks] = np.where(kinds == MIRROR, 2 * rates - 1, rates)
             if sweeps == MOST_SWEEPS or _correlation(before, population.energies()) < MEMORY:
-                return Stage(sweep, sweeps)
+                return AnnealingStage(sweep, sweeps)
 
     def _moves(self, population: Population) -> list[tuple[int, int, float]]:
         """A sweep: the kind, block and scale of each move. The scale is NaN where it is the block's tuned one."""

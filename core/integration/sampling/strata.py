@@ -11,7 +11,7 @@ import numpy as np
 
 from liftlab.core.integration.formula.expressions import Expr, apply, nodes
 from liftlab.core.integration.formula.model import Model
-from liftlab.core.integration.sampling.pilot import Pilot, fly
+from liftlab.core.integration.sampling.pilot import PilotRun, fly
 from liftlab.core.integration.sampling.target import Target
 from liftlab.core.limits import SAMPLING_WORK
 
@@ -26,9 +26,9 @@ class Planner:
         branches = nodes(*(factor.written for factor in model.weights))
         self._conditions = list({node.args[0]: None for node in branches if node.op == "ite" and not node.is_formula})
 
-    def strata(self, more: Sequence[Expr] = (), probes: Sequence[Expr] = ()) -> list[Pilot]:
+    def strata(self, more: Sequence[Expr] = (), probes: Sequence[Expr] = ()) -> list[PilotRun]:
         """Pilots for disjoint parts of the support where `more` holds. Empty if none of them reached it."""
-        found, waiting = list[Pilot](), [self._fly(more, probes)]
+        found, waiting = list[PilotRun](), [self._fly(more, probes)]
         allowed = self.work + SAMPLING_WORK.value / 4
         while waiting:
             if not (pilot := waiting.pop()):
@@ -44,12 +44,12 @@ class Planner:
                 found.append(pilot)
         return found
 
-    def _fly(self, more: Sequence[Expr], probes: Sequence[Expr]) -> Pilot | None:
+    def _fly(self, more: Sequence[Expr], probes: Sequence[Expr]) -> PilotRun | None:
         pilot, work = fly(Target(self.model, more, probes), self.random)
         self.work += work
         return pilot
 
-    def _hardly_seen(self, pilot: Pilot) -> list[Expr]:
+    def _hardly_seen(self, pilot: PilotRun) -> list[Expr]:
         """Conditions or their negations, leaving out those that the stratum has settled."""
         within = pilot.plan.target.more
         settled = {side.args[0] if side.op == "not" else side for side in within} | {*within}

@@ -14,7 +14,7 @@ from liftlab.core.integration.formula.primal_graph import breadth_first, from_ed
 from liftlab.core.integration.formula.rationals import ZERO, logarithm, to_float
 from liftlab.core.integration.formula.splitting import conjuncts
 from liftlab.core.integration.sampling import kernels
-from liftlab.core.integration.sampling.circuit import scaled, size, split
+from liftlab.core.integration.sampling.circuit import multiple, size, split
 from liftlab.core.integration.sampling.kernels import ACCUMULATE, EXP, LOG, PENALISE, TOTAL, VIOLATION, Blocks
 from liftlab.core.integration.sampling.translation import HOLDS, UNIT, Translation
 
@@ -47,7 +47,7 @@ class Target:
         for probe in probes:
             offset, rest = (ZERO, translation.indicator(probe)) if probe.is_formula else split(translation.value(probe))
             self.probe_units.append((to_float(offset), to_float(size(rest))))
-            outputs.append((ACCUMULATE, scaled(rest, 1 / size(rest))))
+            outputs.append((ACCUMULATE, multiple(rest, 1 / size(rest))))
         self.code, self.height, scopes = translation.circuit.assemble(outputs)
         self._make_blocks(scopes[: len(self._factors)])
 

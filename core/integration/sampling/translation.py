@@ -14,10 +14,18 @@ from liftlab.core.integration.formula.expressions import Expr, bottom_up
 from liftlab.core.integration.formula.linear import CONSTANT, Form, add
 from liftlab.core.integration.formula.model import Range
 from liftlab.core.integration.formula.rationals import ONE, ZERO, from_float, logarithm
-from liftlab.core.integration.sampling.circuit import Circuit, is_constant, number, scaled, size, split, summed
+from liftlab.core.integration.sampling.circuit import (
+    FormCircuit,
+    constant_form,
+    is_constant,
+    multiple,
+    size,
+    split,
+    summed,
+)
 from liftlab.core.integration.sampling.kernels import ABS, BOTH, EXP, LARGER, LOG, LOG_OF_ZERO, SAME
 
-HOLDS, FAILS, UNIT = number(-ONE), number(ONE), number(ONE)
+HOLDS, FAILS, UNIT = constant_form(-ONE), constant_form(ONE), constant_form(ONE)
 BOOLEAN_MARGIN = fmpq(1, 4)
 TIE = fmpq(1, 10**14)
 """Two sides that are constant in places can be equal over a volume. This much decides such a tie despite rounding."""
@@ -34,12 +42,12 @@ class Weight(NamedTuple):
 
 
 def negated(form: Form) -> Form:
-    return scaled(form, -ONE)
+    return multiple(form, -ONE)
 
 
 class Translation:
     def __init__(self, box: Mapping[str, Range]) -> None:
-        self.circuit, self._box = Circuit(len(box)), box
+        self.circuit, self._box = FormCircuit(len(box)), box
         self._rows = {name: str(row) for row, name in enumerate(box)}
         self._values: dict[Expr, Form] = {}
         self._weights: dict[Expr, Weight] = {}
@@ -58,12 +66,12 @@ class Translation:
         circuit = self.circuit
         match node.op:
             case "number":
-                return number(node.value)
+                return constant_form(node.value)
             case "truth":
                 return HOLDS if node.value else FAILS
             case "real":
                 low, high = self._box[node.value]
-                return add(number(low), {self._rows[node.value]: high - low})
+                return add(constant_form(low), {self._rows[node.value]: high - low})
             case "bool":
                 return {CONSTANT: BOOLEAN_MARGIN, self._rows[node.value]: -2 * BOOLEAN_MARGIN}
             case "=" if (gap := add(args[0], args[1], -ONE)) and self._is_linear(gap):
@@ -100,8 +108,8 @@ class Translation:
 
     def _absolute(self, form: Form) -> Form:
         if sign := self._known_sign(form):
-            return scaled(form, fmpq(sign))
-        return scaled(self.circuit.of_one(ABS, scaled(form, 1 / size(form))), size(form))
+            return multiple(form, fmpq(sign))
+        return multiple(self.circuit.of_one(ABS, multiple(form, 1 / size(form))), size(form))
 
     def _is_linear(self, form: Form) -> bool:
         return all(name == CONSTANT or int(name) < self.circuit.variables for name in form)
@@ -120,7 +128,7 @@ class Translation:
             return FAILS if strictly else HOLDS
         if sign := self._known_sign(gap):
             return FAILS if sign > 0 else HOLDS
-        margin = scaled(gap, 1 / max(map(abs, split(gap)[1].values())))
+        margin = multiple(gap, 1 / max(map(abs, split(gap)[1].values())))
         return margin if self._is_linear(gap) else add(margin, UNIT, TIE if strictly else -TIE)
 
     def _all(self, margins: Sequence[Form]) -> Form:
@@ -154,7 +162,7 @@ class Translation:
             case "*":
                 return Weight(summed(logs), reduce(circuit.product, signs), self._all(present), has_exp)
             case "^" if node.value:
-                return Weight(scaled(logs[0], fmpq(node.value)), signs[0] if node.value % 2 else UNIT, *args[0][2:])
+                return Weight(multiple(logs[0], fmpq(node.value)), signs[0] if node.value % 2 else UNIT, *args[0][2:])
             case "ite":
                 where = self.value(node.args[0])
                 log, sign = circuit.choice(where, *logs), circuit.choice(where, *signs)
@@ -171,12 +179,12 @@ class Translation:
 
     def _plain(self, value: Form) -> Weight:
         if not value:
-            return Weight(number(from_float(LOG_OF_ZERO)), UNIT, FAILS)
+            return Weight(constant_form(from_float(LOG_OF_ZERO)), UNIT, FAILS)
         if is_constant(value):
             sign = UNIT if value[CONSTANT] > 0 else negated(UNIT)
-            return Weight(number(from_float(logarithm(abs(value[CONSTANT])))), sign, HOLDS)
-        unit = scaled(value, 1 / size(value))
-        log = add(self.circuit.of_one(LOG, unit), number(from_float(logarithm(size(value)))))
+            return Weight(constant_form(from_float(logarithm(abs(value[CONSTANT])))), sign, HOLDS)
+        unit = multiple(value, 1 / size(value))
+        log = add(self.circuit.of_one(LOG, unit), constant_form(from_float(logarithm(size(value)))))
         return Weight(log, self.circuit.choice(unit, negated(UNIT), UNIT), HOLDS)
 
 
