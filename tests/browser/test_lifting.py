@@ -203,7 +203,8 @@ def test_a_network_is_edited_and_keeps_its_last_good_picture(visitor, new_visito
     assert (
         "line 4" in visitor.fill("Model text", f"{text}1 On(x) ^ ^").errors()[0] and visitor.tile("Upper bound") == "6"
     )
-    visitor.fill("Model text", f"{text}!On(B).")
+    assert visitor.labelled_as_earlier() and visitor.fill("Model text", "").labelled_as_earlier()
+    assert not visitor.fill("Model text", f"{text}!On(B).").labelled_as_earlier()
     assert visitor.tile("Upper bound") == "infeasible" and "no assignment satisfies the evidence" in visitor.text()
     assert new_visitor().visit(visitor.share()).tile("Upper bound") == "infeasible"
 

@@ -57,7 +57,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         )
         _buttons(found)
         meaning = "picked" if PICKED.value else "merged, but not alike"
-        marks = [Mark("ring", meaning), Mark("dashed", meaning)] if PICKED.value or found.witness else []
+        marks = [Mark("ring", meaning)] if marked.look["ringed"] else []
+        marks += [Mark("dashed", meaning)] if marked.look["dashed"] else []
         explain(marked.sketch, LETTERS, *marks)
         hint = "Click nodes, edges or rows of the table to pick variables."
         note(f"Picked: {', '.join(PICKED.value)}." if PICKED.value else hint, "quiet")
@@ -78,13 +79,14 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 def _comparison(found: Verdict, values: debugging.Objectives | None) -> str:
     """Tying variables can only take solutions away."""
     best = r"\max" if found.maximise else r"\min"
-    yours, true = rf"{best}_{{x = Br}} c^\top x", rf"{best}_x c^\top x"
+    yours, true = rf"{best}\; c^\top B r", rf"{best}\; c^\top x"
     relation = "=" if not found.witness else r"\le" if found.maximise else r"\ge"
     if values:
-        yours += " = " + solve.labelled(values.given, "your optimum")
-        true += " = " + solve.labelled(values.true, "true optimum")
+        yours += f" = {solve.written(values.given)}"
+        true += f" = {solve.written(values.true)}"
         if values.lost:
             relation = "<" if found.maximise else ">"
+    yours, true = solve.over(yours, "with your classes"), solve.over(true, "with none merged")
     return rf"{term('yours', yours, LIFTED)} \quad {relation} \quad {term('true', true, GROUND)}"
 
 

@@ -16,7 +16,7 @@ OnNode = Callable[[int], None]
 
 def places(pair: GraphPair) -> list[AbstractContextManager[object]]:
     """Where the ground picture goes, and where the lifted one. A large model leads with the lifted one."""
-    return columns(11, 9) if pair.is_small else columns(11, 9)[::-1]
+    return columns(11, 9) if pair.is_small else columns(2, 1)[::-1]
 
 
 def ground_picture(key: str, pair: GraphPair, looks: Sequence[Look], follows: Step, **handlers: OnNode) -> None:
@@ -58,6 +58,6 @@ def _picture(
         edge_labels=edge_labels,
         edge_tips=[label and f"each variable is in {label} such factors" for label in edge_labels],
         topics={topic: Part(edges=range(drawn.graph.m))},
-        overlay=Overlay("lifting/heading", heading, margin=12 if topic == "lifted" else 4),
+        overlay=Overlay("lifting/heading", heading, margin=10),
         **handlers,
     )

@@ -99,8 +99,13 @@ def over(tex: str, words: str) -> str:
     return rf"\underset{{\rule{{0pt}}{{1.25em}}\text{{\footnotesize {words}}}}}{{{tex}}}"
 
 
+def written(value: float | str) -> str:
+    """An objective, or the status of an LP that has none."""
+    return tex_text(value) if isinstance(value, str) else tex_number(value)
+
+
 def labelled(value: float | str, words: str) -> str:
-    return over(tex_text(value) if isinstance(value, str) else tex_number(value), words)
+    return over(written(value), words)
 
 
 def _bounds(answer: Answer, other: Answer | None) -> str:

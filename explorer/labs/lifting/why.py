@@ -49,8 +49,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
 def _chain(found: debugging.Why) -> list[str]:
     """The pair in question, and then each pair with the one that it differs because of."""
     if not found.reasons:
-        return [r" \sim ".join(map(tex_text, found.names))]
-    pairs = [r" \not\sim ".join(map(tex_text, names)) for names in found.pairs]
+        return [r"\text{ is like }".join(map(tex_text, found.names))]
+    pairs = [r"\text{ is not like }".join(map(tex_text, names)) for names in found.pairs]
     return [*map(r" \qquad \text{because} \qquad ".join, pairwise(pairs)), pairs[-1]]
 
 

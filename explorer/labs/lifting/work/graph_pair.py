@@ -6,6 +6,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.wording import counted
+from liftlab.core.graphs.layout import layout
 from liftlab.core.lifting.annotated import Annotated
 from liftlab.core.lifting.explain.folded_graph import FoldedGraph
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
@@ -94,11 +95,15 @@ def _ground(spec: ModelSpec, problem: FactorGraph | Annotated, found: FoldedGrap
     nodes, links = np.append(drawn.nodes, factors), found.links[np.isin(found.links[:, 1], factors)]
     place = np.zeros(total, np.int64)
     place[nodes] = np.arange(len(nodes))
-    scopes = [place[links[links[:, 1] == factor, 0]] for factor in factors]
+    graph = plain_graph([node_name(problem, found, node) for node in nodes.tolist()], place[links])
+    if spec.graph or spec.kind == "meeting":  # their variables have places that mean something
+        positions = _with_factors(drawn.positions, [place[links[links[:, 1] == factor, 0]] for factor in factors])
+    else:
+        positions = layout(graph)
     return replace(
         drawn,
-        graph=plain_graph([node_name(problem, found, node) for node in nodes.tolist()], place[links]),
-        positions=_with_factors(drawn.positions, scopes),
+        graph=graph,
+        positions=positions,
         layout=f"{drawn.layout}-factors",
         nodes=nodes,
         squares=list(range(len(drawn.nodes), len(nodes))),
@@ -136,10 +141,11 @@ def _lifted(problem: FactorGraph | Annotated, found: FoldedGraph) -> tuple[Sketc
         positions=drawn.positions[:, ::-1] * [1, -1] if total <= ROOMY else drawn.positions,
         squares=np.flatnonzero(is_factor).tolist(),
         diamonds=[at for at, leader in enumerate(leaders) if _observed(problem, leader)],
-        sizes=np.where(is_factor, FACTOR_SIZE, 1.1).tolist(),
+        sizes=np.where(is_factor, FACTOR_SIZE, 1.1 if total <= ROOMY else VARIABLE_SIZE).tolist(),
         labels=[_class_label(problem, found, index) for index in classes.tolist()],
         tips=[
-            f"class {letter(index)}: {found.sizes[index]:,} like\n{node_name(problem, found, leader)}"
+            f"class {letter(index)}: {found.sizes[index]:,} like\n"
+            f"{node_name(problem, found, leader)}{_observed(problem, leader)}"
             for index, leader in zip(classes.tolist(), leaders, strict=True)
         ],
     ), links.tolist()
@@ -150,7 +156,7 @@ def _class_label(problem: FactorGraph | Annotated, found: FoldedGraph, index: in
     size, leader = found.sizes[index], int(found.leaders[index])
     if index >= found.variable_classes:
         return counted(size, _factor_word(problem)) if len(found.sizes) <= ROOMY else f"×{size:,}"
-    name, state = node_name(problem, found, leader), _observed(problem, leader)
+    name, state = node_name(problem, found, leader), _observed(problem, leader) if len(found.sizes) <= ROOMY else ""
     if size == 1:
         return name + state
     members = np.flatnonzero(found.classes == index)

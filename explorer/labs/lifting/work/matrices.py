@@ -181,12 +181,10 @@ def _locality(spec: ModelSpec, level: int) -> Locality:
 
 
 def _short(spec: ModelSpec, name: str) -> str:
-    """The predicates of Smokers by their initials, to fit an axis."""
-    return (
-        re.sub(r"(?<=[\[,])(Smokes|Cancer|Friends)\(", lambda found: found[0][0] + "(", name)
-        if "smokers" in spec.kind
-        else name
-    )
+    """The built-in predicates by their initials, to fit an axis."""
+    if not spec.kind.startswith(("smokers", "meeting")):
+        return name
+    return re.sub(r"(?<=[\[,])(Smokes|Cancer|Friends|Talks|Happy)\(", lambda found: found[0][0] + "(", name)
 
 
 def window(spec: ModelSpec, level: int, start: int, chosen: tuple[int, int] | None) -> Window:
