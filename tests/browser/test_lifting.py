@@ -72,7 +72,7 @@ def test_smokers_is_solved_ground_and_lifted_at_two_levels(visitor):
 
     assert visitor.select("Graph", "Frucht").tile("Upper bound") == "−4.4"
     assert visitor.click("Level 0").cells("sizes")[0][1] == "456"
-    visitor.page.get_by_role("slider", name="Cancer(x)", exact=True).focus()
+    visitor.page.get_by_role("slider", name="Cancer").first.focus()
     ground, lifted = visitor.press("ArrowRight").cells("sizes")
     assert ground[3] == lifted[3] == "0.6"  # each of the twelve has Cancer with belief ½
 

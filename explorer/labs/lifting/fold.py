@@ -83,6 +83,7 @@ def _observer(clicks: Sequence[Click | None]) -> Callable[[int], None]:
             name, state = click
             others = {other: value for other, value in CLICKED.value.items() if other != name}
             CLICKED.set(others if state is None else others | {name: state})
+            STAGE.reset()
 
     return observe
 

@@ -27,11 +27,11 @@ _GRAPHS = {"mckay": "McKay", "frucht": "Frucht"}
 
 def pick_model() -> ModelSpec:
     kind = select("Model", MODEL, MODELS, then=fields.forget_model)
+    model_files.uploads(kind)
     if kind == "meeting":
         note("People like to talk, but not at once. Each rule scores its weight whenever it holds.", "quiet")
         select("People", PEOPLE, {count: f"{count:,}" for count in PEOPLE.options}, then=fields.forget_level)
     elif kind in FILES:
-        model_files.uploads(kind)
         model_files.editors(kind)
     else:
         pick_graph(then=_forget_graph)
@@ -46,8 +46,6 @@ def pick_model() -> ModelSpec:
             text_input("Sink", fields.SINK, placeholder="last node")
     elif kind == "meeting":
         _graph_buttons()
-    if kind not in FILES:
-        model_files.uploads(kind)
     return fields.spec()
 
 
