@@ -45,7 +45,13 @@ class Kernel(Generic[P, R]):
         function = numba.njit(nogil=True, _nrt=self._allocates)(self._function)
         with suppress(RuntimeError):  # no folder can be written, so each process compiles for itself
             function.enable_caching()
-        return cast(Callable[P, R], function)
+
+        def run(*arguments: P.args, **keywords: P.kwargs) -> object:
+            with suppress(OSError):  # the disk is full: the loop is compiled by now, and only its cache is not saved
+                return function(*arguments, **keywords)
+            return function(*arguments, **keywords)
+
+        return cast(Callable[P, R], run)
 
 
 def kernel(*helpers: Callable[..., object], allocates: bool = True) -> Callable[[Callable[P, R]], Kernel[P, R]]:
