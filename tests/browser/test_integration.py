@@ -11,10 +11,20 @@ from liftlab.core.integration.gallery import EXAMPLES
 from tests.estimates import families
 
 TRIANGLE = "real x, y, z in [0, 1]\ny < x\nz < y\nweight x + y\n"
+Z = "Total weight Z"
 
 
-def open_lab(visitor, **values):
-    return visitor.open("integration", {f"integration.{name}": value for name, value in values.items()})
+def open_lab(visitor, view="problem", **values):
+    settings = {"view": view, **values}
+    return visitor.open("integration", {f"integration.{name}": value for name, value in settings.items()})
+
+
+def under(visitor, label):
+    return visitor.page.locator(f'.ll-tile[data-label="{label}"] small').inner_text()
+
+
+def exactly(visitor, label=Z):
+    return under(visitor, label).removeprefix("exactly ")
 
 
 def rows(visitor, key, tone=None):
@@ -31,12 +41,42 @@ def edges(visitor, key, which=None):
     return {"".join(sorted(shown["names"][end] for end in edge)) for edge in chosen}
 
 
+def test_typing_a_clause_closes_a_loop_and_the_copy_comes_to_agree(visitor):
+    open_lab(visitor, view="cut", text=TRIANGLE)
+    assert (exactly(visitor), visitor.view("agreement").count()) == ("5/24", 0)
+    assert visitor.inspect("gap")["tex"].endswith("2 - 3 + 1 = 0")
+    closed = TRIANGLE + "x < 2 * z"
+    visitor.fill("Problem", closed)
+    assert (len(visitor.inspect("primal-graph")["names"]), len(edges(visitor, "primal-graph", "dashed"))) == (4, 1)
+    assert float(under(visitor, Z).split()[-1]) == pytest.approx(wmi(closed).z, rel=1e-5)
+    own, copy = visitor.inspect("agreement")["masses"]
+    assert (sum(own), copy) == (pytest.approx(1, abs=1e-4), pytest.approx(own, abs=3e-4))
+
+    own, copy = visitor.click("First").inspect("agreement")["masses"]
+    gap = max(abs(a - b) for a, b in zip(own, copy, strict=True))
+    assert float(visitor.inspect("gap")["tex"].split()[-1]) == pytest.approx(gap, abs=1e-4)
+    assert gap > 0.05
+
+
+def test_the_opening_screen_takes_a_dragged_threshold_and_a_clicked_edge(visitor):
+    shown = visitor.open("integration").inspect("agreement")
+    (left, right), handle = shown["ends"], shown["handles"][0]
+    visitor.drag("agreement", handle, (left + (right - left) / 10, handle[1]))
+    assert visitor.state()["integration.thresholds"]["a"][0] == pytest.approx(16, abs=0.1)
+    assert visitor.inspect("agreement")["masses"][0][0] < shown["masses"][0][0] / 2
+
+    assert "cuts the graph in two, and 1 cut would do" in visitor.click_edge("primal-graph", "c", "d").text()
+    assert "in two" not in visitor.click_edge("primal-graph", "a", "a'").text()
+    assert "c and its copy c'" in visitor.view("agreement").text_content()
+    assert "is left: remove one of its edges" in visitor.click_edge("primal-graph", "c", "c'").text()
+
+
 def test_the_picture_follows_each_edit_and_outlives_an_error(visitor, new_visitor):
-    open_lab(visitor)
-    assert visitor.tile("Pr(T1 > T2)") == "974481/1673800"
+    open_lab(visitor, example="squads")
+    assert exactly(visitor, "Pr(T1 > T2)") == "974481/1673800"
     assert visitor.view("problem").locator(".ll-keyword").first.inner_text() == "real"
     visitor.fill("Problem", TRIANGLE)
-    assert (visitor.tile("Z"), edges(visitor, "primal-graph")) == ("5/24", {"xy", "yz"})
+    assert (exactly(visitor), edges(visitor, "primal-graph")) == ("5/24", {"xy", "yz"})
 
     broken = TRIANGLE + "x < < z"
     visitor.fill("Problem", broken)
@@ -44,7 +84,7 @@ def test_the_picture_follows_each_edit_and_outlives_an_error(visitor, new_visito
         assert each.errors() == ["line 5, column 5: expected a number, a name or a bracket, but found <"]
         assert each.view("problem").locator(".ll-wrong-line .ll-wrong").inner_text() == "<"
         assert each.view("problem").locator("textarea").input_value() == broken
-        assert (each.tile("Z"), edges(each, "primal-graph")) == ("5/24", {"xy", "yz"})
+        assert (exactly(each), edges(each, "primal-graph")) == ("5/24", {"xy", "yz"})
         assert each.labelled_as_earlier()
     visitor.fill("Problem", TRIANGLE + "x < 2 * z")
     assert (visitor.errors(), edges(visitor, "primal-graph")) == ([], {"xy", "yz", "xz"})
@@ -62,7 +102,7 @@ def test_a_refused_weight_file_is_not_applied_later(visitor):
     open_lab(visitor, text=TRIANGLE).click("Upload a file")
     visitor.select("The file holds", "A weight").upload("Problem file", "w.wmi", "2 * w")
     assert visitor.errors()
-    assert visitor.fill("Problem", "real w in [0, 3]").tile("Z") == "3"
+    assert exactly(visitor.press("Escape").fill("Problem", "real w in [0, 3]")) == "3"
 
 
 def test_recoin_is_contradicted_in_words(visitor):
@@ -78,7 +118,7 @@ def test_the_interval_narrows_live_and_cancel_keeps_it(visitor):
     visitor.page.get_by_role("button", name="Cancel").click()
     visitor.page.get_by_text("Stopped early").first.wait_for()
     assert "95 % interval" in visitor.settle().text()
-    assert visitor.tile("Z").startswith("≈")
+    assert visitor.tile(Z).startswith("≈")
 
 
 def test_a_click_shows_what_lies_behind_a_node_or_an_edge(visitor):
@@ -98,11 +138,11 @@ def test_a_click_shows_what_lies_behind_a_node_or_an_edge(visitor):
 
 def test_problems_without_a_density(visitor):
     open_lab(visitor, text="real x, y in [0, 1]\nx < y\nx > 0.1\ny < x")
-    assert (visitor.tile("Z"), rows(visitor, "conflict")) == ("0", ["x < y", "y < x"])
+    assert (exactly(visitor), rows(visitor, "conflict")) == ("0", ["x < y", "y < x"])
     visitor.fill("Problem", "real x in [0, 1]\ngiven x > 2\nquery x < 1")
     assert "evidence has measure zero" in visitor.errors()[0]
     visitor.fill("Problem", "real x in [0, 3]\nweight x - 1\nquery x > 1")
-    assert (visitor.tile("Z"), visitor.tile("Z(x > 1) / Z")) == ("3/2", "4/3")
+    assert (exactly(visitor), exactly(visitor, "Z(x > 1) / Z")) == ("3/2", "4/3")
     assert "no density" in visitor.text()
     assert not visitor.view("marginal").count()
     visitor.fill("Problem", "real x\nx > 0")
@@ -110,21 +150,21 @@ def test_problems_without_a_density(visitor):
 
 
 def test_files_in_and_out(visitor):
-    open_lab(visitor).click("Upload a file")
+    open_lab(visitor, example="squads").click("Upload a file")
     visitor.upload("Problem file", "bad.smt2", "(declare-const x Real)\n(assert (< x y))")
     assert "bad.smt2, line 2" in visitor.errors()[0]
-    assert visitor.tile("Pr(T1 > T2)") == "974481/1673800"
+    assert exactly(visitor, "Pr(T1 > T2)") == "974481/1673800"
     name = "<img src=x>*a*"
     visitor.upload("Problem file", "good.smt2", f"(declare-const |{name}| Real)\n(assert (< 0 |{name}| 3))")
-    assert (visitor.tile("Z"), visitor.inspect("primal-graph")["names"]) == ("3", [name])
+    assert (exactly(visitor), visitor.inspect("primal-graph")["names"]) == ("3", [name])
     assert f"Marginal of {name}" in visitor.view("marginal").text_content()
     visitor.select("The file holds", "A weight").upload("Problem file", "w.wmi", f'2 * "{name}"')
-    assert visitor.tile("Z") == "9"
+    assert exactly(visitor) == "9"
 
-    visitor.select("Example", EXAMPLES["relay"].title).click("Download the problem")
+    visitor.press("Escape").select("Example", EXAMPLES["relay"].title).click("Save as")
     for form in ("SMT-LIB", "Density JSON for pywmi", "Density JSON for wmpy"):
         saved = visitor.select("Format", form).download("Download").decode()
-        assert wmi(Source("saved", saved)).z_fraction == visitor.tile("Z")
+        assert wmi(Source("saved", saved)).z_fraction == exactly(visitor)
 
 
 def test_marginals_exact_and_estimated(visitor):
@@ -135,7 +175,7 @@ def test_marginals_exact_and_estimated(visitor):
     visitor.select("Method", "Sampling, with intervals")
     assert "Marginal of x, by sampling" in visitor.view("marginal-0").text_content()
     assert visitor.view("marginal-0").locator(".errorbar").count() > 10
-    assert visitor.click("Problem").tile("Z").startswith("≈ 0.2")
+    assert visitor.click("Two variables").tile(Z).startswith("≈ 0.2")
 
 
 def test_stepping_through_messages(visitor):
@@ -153,21 +193,23 @@ def test_stepping_through_messages(visitor):
 
 def test_hardness_and_both_demonstrations(visitor):
     open_lab(visitor, view="hardness", example="random", shape="path", size=12)
-    assert [visitor.tile(label) for label in ("Treewidth", "Diameter", "On the map")] == ["1", "11", "long tree"]
+    assert all(part in visitor.inspect("measures")["tex"] for part in ("width} = 1", "diameter} = 11", "long tree"))
     visitor.select("Shape", "cycle")
-    assert (visitor.tile("On the map"), len(visitor.inspect("structure")["lit_edges"])) == ("loopy", 12)
+    assert "hard: loops" in visitor.inspect("measures")["tex"]
+    assert len(visitor.inspect("structure")["lit_edges"]) == 12
     assert series(visitor, "map")["this problem"]["y"] == [2]
 
     visitor.click("Why long trees are hard").fill("Numbers", "1, 2, 4, 7, 8").fill("Target", 15)
-    assert (visitor.tile("Z"), visitor.tile("Solutions")) == ("2/3125", "2")
+    assert (visitor.tile("By the integral"), visitor.tile("Counted directly")) == ("2", "2")
+    assert r"\frac{2}{3125}" in visitor.inspect("count")["tex"]
     assert series(visitor, "pieces")["pieces"]["y"][:3] == [8, 24, 60]
     visitor.click("Small loops")
-    assert (visitor.tile("Solutions"), len(visitor.inspect("messages")["names"])) == ("2", 9)
+    assert (visitor.tile("By the integral"), len(visitor.inspect("messages")["names"])) == ("2", 9)
     assert "x is not a whole number" in visitor.fill("Numbers", "1 x").errors()[0]
 
 
 def test_the_lines_of_algorithm_1_and_clicking_edges(visitor):
-    open_lab(visitor, view="relax").click("Open an example with a loop").press("ArrowRight")
+    open_lab(visitor, view="relax", example="squads").click("Open an example with a loop").press("ArrowRight")
     assert (edges(visitor, "relaxation", "dashed"), rows(visitor, "model", "lit")) == ({"ae"}, ["abs(e - a) < 4"])
     visitor.click_edge("relaxation", "a", "e")
     assert "is left: remove one of its edges" in visitor.text()
@@ -179,20 +221,20 @@ def test_the_lines_of_algorithm_1_and_clicking_edges(visitor):
     assert "abs(b - c') < 3" in rows(visitor, "model")
     visitor.press("ArrowRight", "ArrowRight")
     assert [text[:8] for text in rows(visitor, "model", "lit")] == ["weight 1"] * 8
-    visitor.click("The poster's").select("Edges to remove", "Remove every edge")
-    assert visitor.inspect("algorithm")["title"] == "Algorithm 1, as on the poster"
+    visitor.click("Original (Zeng et al.)").click("Options").select("Edges to cut", "Cut every edge")
+    assert visitor.inspect("algorithm")["title"] == "Algorithm 1 of Zeng et al."
     assert len(visitor.inspect("relaxation")["names"]) == 10
 
 
 def test_scrubbing_the_compensation_and_dragging_a_threshold(visitor):
-    open_lab(visitor, view="compensate", example="ring")
+    open_lab(visitor, view="compensate", iteration=0)
     before = series(visitor, "other-marginal")["ReCoIn"]["y"]
     assert series(visitor.click("Last"), "other-marginal")["ReCoIn"]["y"] != before
     assert "converged" in visitor.text()
     assert all(each["y"][-1] < 1e-4 < each["y"][0] for each in series(visitor, "mismatches").values())
     assert len(series(visitor, "weights")) == 8
 
-    visitor.page.get_by_role("slider", name="K, the literals on each copy").press("ArrowLeft")
+    visitor.page.get_by_role("slider", name="Thresholds for each copy").press("ArrowLeft")
     shown = visitor.settle().inspect("copied-marginal")
     assert len(shown["handles"]) == 3
     (left, _), *_, (right, _) = shown["series"][0]["points"]

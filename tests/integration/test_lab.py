@@ -34,8 +34,8 @@ def test_every_view_has_a_script_that_runs(view, example, capsys):
 
 @pytest.mark.parametrize("method", fields.METHOD.options)
 def test_the_script_gives_what_the_page_shows(method, capsys):
-    choices = {"method": method, "example": "ring", "k": 3, "removed": (("b", "c"),), "thresholds": {"b": (19.0, 21.0)}}
-    with scene(**choices):
+    choices = {"method": method, "k": 3, "removed": (("b", "c"),), "thresholds": {"b": (19.0, 21.0)}}
+    with scene(view="problem", **choices):
         result = run_script()["result"]
         assert (result.z, result.probabilities[0]) == (FACTS["z"](), FACTS["probability"]())
     with scene(view="marginals", **choices):
@@ -50,7 +50,7 @@ query a + b + c < 1
 """
 
 
-@pytest.mark.parametrize("view", ["relax", "compensate"])
+@pytest.mark.parametrize("view", ["cut", "relax", "compensate"])
 def test_a_script_relaxes_the_model_that_its_view_does(view):
     with scene(view=view, text=QUERIED):
         shown = Shown.of()

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.errors import LimitError
 from liftlab.core.integration.analysis.comparison import (
@@ -16,14 +16,16 @@ from liftlab.core.integration.analysis.comparison import (
 )
 from liftlab.core.integration.answer import STATUSES
 from liftlab.core.integration.quantity import Quantity, ln
-from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration import fields, options
+from liftlab.explorer.labs.integration.cutting import leaves_loop
 from liftlab.explorer.labs.integration.marginals import choose_variable, request
-from liftlab.explorer.labs.integration.pictures import GREY, Shown, density, offer_exact, offer_loop
-from liftlab.explorer.labs.integration.relax import leaves_loop, result
+from liftlab.explorer.labs.integration.pictures import Shown, density, offer_exact, offer_loop
+from liftlab.explorer.labs.integration.relax import result
 from liftlab.explorer.labs.integration.work import estimates, problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.palette import GREY
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
 
@@ -36,7 +38,7 @@ def contest(shown: Shown) -> Contest:
     source = shown.source
     truth = compute(estimates.truth, source, tuple(shown.outline.names), fields.METHOD.value == "exact")
     runs = contestants(shown.options())
-    found = {label: compute(estimates.estimate, source, options, truth.levels) for label, options in runs.items()}
+    found = {label: compute(estimates.estimate, source, run, truth.levels) for label, run in runs.items()}
     try:
         sampled = compute(problems.answer, source, request(shown, "sampling")).integral
     except LimitError as refusal:
@@ -44,13 +46,15 @@ def contest(shown: Shown) -> Contest:
     return Contest(truth, {**found, SAMPLING: of_sampling(sampled, truth.levels)})
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        options.recoin(with_rule=False)
     if leaves_loop(shown, "loop-left", 0.96):
         return
     if not result(shown).cuts:
         offer_loop()
         return
-    with st.sidebar:
+    with controls:
         name = choose_variable(shown)
     found = contest(shown)
     truth = found.truth
@@ -80,8 +84,7 @@ def show(shown: Shown) -> None:
 def _remarks(found: Contest, variables: int) -> None:
     for label in RULES:
         if (status := found.estimates[label].status) != "converged":
-            with st.sidebar:
-                note(f"The {label}: {STATUSES[status]}.", "warning")
+            note(f"The {label}: {STATUSES[status]}.", "warning")
     if found.refusal:
         note(found.refusal, "quiet")
     if (known := len(found.truth.marginals)) < variables:
@@ -138,9 +141,9 @@ def _by_iteration(found: Contest) -> None:
         series.append(Series(label, range(len(errors)), errors, colour=COLOURS[label], legend=False))
     each = found.estimates[CORRECTED]
     end, final = [len(each.errors_by_iteration) - 1], [max(each.error or 0, SMALLEST_ERROR)]
-    place = {"textposition": "top center"}
+    place = {"textposition": "top left"}
     series.append(
-        Series("recovered", end, final, "points", COLOURS[CORRECTED], text=["recovered"], legend=False, plotly=place)
+        Series("recovered", end, final, "points", COLOURS[CORRECTED], text=["corrected"], legend=False, plotly=place)
     )
     _errors("error-by-iteration", "Error by iteration", series, found, {})
 
@@ -157,7 +160,7 @@ _K_AXIS: dict[str, object] = {"type": "log", "tickvals": estimates.SIZES}
 
 def _by_k(found: Contest, errors: dict[str, list[float]]) -> None:
     floored = {label: [max(error, SMALLEST_ERROR) for error in each] for label, each in errors.items()}
-    _errors("error-by-k", "Error by K", _lines(floored), found, _K_AXIS)
+    _errors("error-by-k", "Error by thresholds", _lines(floored), found, _K_AXIS)
 
 
 def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
@@ -173,8 +176,8 @@ def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
     chart(
         "z-by-k",
         levels + _lines({CORRECTED: ln_z[CORRECTED]} if far else ln_z),
-        title="Estimate of ln Z by K",
-        x_title=f"the {POSTER} is off the scale, at {ln_z[POSTER][-1]:.3g}" * far,
+        title="ln Z by thresholds",
+        x_title=f"{POSTER}: {ln_z[POSTER][-1]:.3g}, off the scale" * far,
         height=0.46,
         layout={"xaxis": _K_AXIS},
     )

@@ -1,20 +1,19 @@
-"""The view that plays ReCoIn's iterations."""
+"""The view that plays ReCoIn's marginals and weights, beside what each cut costs."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.integration.analysis.comparison import checked, z_of
 from liftlab.core.integration.answer import STATUSES, Integral
 from liftlab.core.integration.marginals import Marginal
-from liftlab.explorer.labs.integration import fields, marginals
-from liftlab.explorer.labs.integration.fields import CUT, FOCUS, ITERATION, THRESHOLDS
+from liftlab.explorer.labs.integration import fields, marginals, options
+from liftlab.explorer.labs.integration.cutting import can_move, leaves_loop, move_threshold, say_if_split, toggle_edge
+from liftlab.explorer.labs.integration.fields import CUT, FOCUS, ITERATION
 from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, density, offer_loop
-from liftlab.explorer.labs.integration.relax import leaves_loop, toggle_edge
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.labs.integration.work.estimates import Compensation
 from liftlab.explorer.views.chart import Series, chart
@@ -27,8 +26,6 @@ from liftlab.explorer.views.text import note
 
 ROW = 0.47
 """The share of the stage that each row of pictures takes."""
-MARGIN = 0.002
-"""The share of a range that a dragged threshold keeps from its ends."""
 
 
 def result(shown: Shown) -> Compensation | None:
@@ -43,7 +40,9 @@ def ranking(found: Compensation) -> list[int]:
     )
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        options.recoin()
     if leaves_loop(shown, "loop-left", 0.96):
         return
     found = result(shown)
@@ -63,18 +62,17 @@ def show(shown: Shown) -> None:
     labels = [f"Iteration {index}" for index in range(len(found.mismatches))]
     player(ITERATION, [*labels, "Result"], _captions(found, check), seconds=0.35)
     if found.status != "converged":
-        with st.sidebar:
-            note(f"ReCoIn stopped after {len(labels) - 1} iterations: {STATUSES[found.status]}.", "warning")
+        note(f"ReCoIn stopped after {len(labels) - 1} iterations: {STATUSES[found.status]}.", "warning")
 
 
 def _captions(found: Compensation, check: Integral | None) -> list[str]:
     estimates = [checked(z_of(fields.RULE.value, ln_z), check) for ln_z in found.ln_z]
     captions = [
-        f"The literals' probabilities on variable, copy and remainder differ by up to {mismatch:.2g}. {estimate}"
+        f"A variable and its copy differ in the probability below a threshold by up to {mismatch:.2g}. {estimate}"
         for mismatch, estimate in zip(found.mismatches, estimates, strict=False)
     ]
     captions[0] = f"No compensation yet. {captions[0]} Drag a threshold, or click a node to see its marginal."
-    end = "Each edge was then recovered in turn." if found.costs else "The poster's rule leaves Z uncorrected."
+    end = "Each edge was then put back in turn." if found.costs else "The original rule leaves Z uncorrected."
     outcome = f"{STATUSES[found.status]}, and the mismatch left is {found.mismatches[-1]:.2g}"
     return [*captions, f"ReCoIn has stopped: {outcome}. {end} {estimates[-1]}"]
 
@@ -91,6 +89,7 @@ def _graph(shown: Shown, found: Compensation) -> None:
     ringed = [shown.outline.numbers[name] for name in found.marginals]
     frame = replace(graph.copied(tied=False), ringed=ringed)
     graph_view("compensation", graph.scene([frame]), height=0.58, on_node=choose, on_edge=partial(toggle_edge, graph))
+    say_if_split(graph)
 
 
 def _costs(found: Compensation) -> None:
@@ -99,7 +98,7 @@ def _costs(found: Compensation) -> None:
     costs = [[round(shift, 4), round(ln_z, 4)] for ln_z, shift in found.costs] or [[]] * len(order)
     table(
         "removed-edges",
-        ["Removed edge", *(["Cost in a marginal", "Cost in ln\N{NO-BREAK SPACE}Z"] if found.costs else [])],
+        ["Cut", *(["Error in a marginal", "Error in ln\N{NO-BREAK SPACE}Z"] if found.costs else [])],
         [(" – ".join(found.cuts[at]), *costs[at]) for at in order],
         selected=[order.index(found.cuts.index(found.literals.cut))],
         on_row=lambda row: CUT.set(found.cuts[order[row]]),
@@ -110,26 +109,16 @@ def _costs(found: Compensation) -> None:
 def _marginal(shown: Shown, found: Compensation, name: str, truth: Mapping[str, Marginal]) -> None:
     is_boolean, is_copied = name in shown.outline.booleans, name == found.literals.cut.copied
     by_iteration, thresholds = found.marginals[name], found.literals.thresholds
-
-    low, high = by_iteration[0].x[[0, -1]]
-    movable = is_copied and not is_boolean and 0 < high - low < math.inf
-
-    def drag(index: int, to: float) -> None:
-        to = np.clip(to, low + MARGIN * (high - low), high - MARGIN * (high - low))
-        moved = round(float(to), 3 - math.floor(math.log10(high - low)))
-        THRESHOLDS.set(
-            {**THRESHOLDS.value, name: tuple(sorted([*thresholds[:index], moved, *thresholds[index + 1 :]]))}
-        )
-
+    movable = is_copied and can_move(found.literals, shown)
     chart(
         "copied-marginal" if is_copied else "other-marginal",
         marginals.reference(name, truth),
         frames=[[density("ReCoIn", marginal, is_boolean)] for marginal in by_iteration],
         follows=ITERATION,
-        title=f"Marginal of {name}" + ", with its thresholds" * bool(movable),
+        title=f"Marginal of {name}" + ", and thresholds" * bool(movable),
         height=ROW,
         handles=thresholds if movable else (),
-        on_handle=drag,
+        on_handle=partial(move_threshold, found.literals),
     )
 
 
@@ -142,7 +131,7 @@ def _weights(found: Compensation) -> None:
         for k, text in enumerate(literals.texts)
         for side in (0, 1)
     ]
-    title = "Log weights (dashed: the copy's)"
+    title = "Log weights (dashed: copy)"
     chart("weights", series, follows=ITERATION, cursor=steps, title=title, x_title="iteration", height=ROW)
 
 
@@ -152,7 +141,7 @@ def _mismatches(found: Compensation) -> None:
         Series(text, steps, np.maximum(literals.mismatches[:, k], 1e-7), legend=False)
         for k, text in enumerate(literals.texts)
     ]
-    title = "Mismatch of each literal"
+    title = "Gap at each threshold"
     chart(
         "mismatches",
         series,

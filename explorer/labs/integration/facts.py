@@ -9,7 +9,7 @@ from liftlab.core.integration.analysis.comparison import CORRECTED, NONE, POSTER
 from liftlab.core.integration.analysis.hardness import Hardness
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.exact.story import Message, Story
-from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax
+from liftlab.explorer.labs.integration import compare, compensate, fields, hardness, marginals, messages, relax, subsets
 from liftlab.explorer.labs.integration.pictures import Shown
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.labs.integration.work.estimates import Compensation
@@ -26,7 +26,7 @@ def _beside() -> Integral:
 
 def _structure() -> Hardness:
     """Of the graph on the screen."""
-    return hardness.result(Shown.of(messages.demonstration().source if fields.VIEW.value == "subset-sum" else None))
+    return hardness.result(Shown.of(subsets.demonstration().source if fields.VIEW.value == "subset-sum" else None))
 
 
 def _story() -> Story:
@@ -37,7 +37,7 @@ def _story() -> Story:
 
 
 def _message() -> Message | None:
-    sent = messages.sums(messages.demonstration().story) if fields.VIEW.value == "subset-sum" else _story().messages
+    sent = subsets.sums(subsets.demonstration().story) if fields.VIEW.value == "subset-sum" else _story().messages
     return sent[fields.MESSAGE.within(len(sent))] if sent else None
 
 
@@ -93,10 +93,10 @@ FACTS: dict[str, Callable[[], object]] = {
     "messages": lambda: len(_story().messages),
     "pieces": lambda: (message := _message()) and message.pieces,
     "degree": lambda: (message := _message()) and message.degree,
-    "solutions": lambda: int(messages.demonstration().solutions),
-    "subset_z": lambda: str(messages.demonstration().story.z),
-    "subset_factor": lambda: messages.demonstration().factor,
-    "most_pieces": lambda: max(message.pieces for message in messages.sums(messages.demonstration().story)),
+    "solutions": lambda: int(subsets.demonstration().solutions),
+    "subset_z": lambda: str(subsets.demonstration().story.z),
+    "subset_factor": lambda: subsets.demonstration().factor,
+    "most_pieces": lambda: max(message.pieces for message in subsets.sums(subsets.demonstration().story)),
     "literals": lambda: fields.K.value,
     "removed_edges": lambda: len(relax.result(Shown.of()).cuts),
     "cut_error": lambda: _rounded(abs(relax.result(Shown.of()).ln_z - _true_ln_z()), 2),

@@ -9,16 +9,32 @@ from liftlab.core.integration.generate import SHAPES, Reduction, random_problem
 from liftlab.core.integration.methods import METHODS
 from liftlab.core.integration.recoin.options import STRATEGIES, Options, RuleName
 from liftlab.explorer.state.fields import Choice, Field, Finite, Number, Step
+from liftlab.explorer.views.chapters import Contents, View
 
 RANDOM = "random"
 Edges = tuple[tuple[str, str], ...]
 
-VIEW = Choice(
-    "integration.view",
-    ["problem", "marginals", "messages", "hardness", "subset-sum", "relax", "compensate", "compare"],
-    undoable=False,
+VIEW = Contents(
+    "integration",
+    {
+        "Relax and compensate": [
+            View("cut", "The cut", "What does a loop cost?", "cut:show", "script:cut"),
+            View("relax", "Algorithm 1", "How does a loop become a tree?", "relax:show", "script:relaxation"),
+            View("compensate", "Compensate", "Which cut costs most?", "compensate:show", "script:compensation"),
+            View("compare", "Compare", "How close does each method come?", "compare:show", "script:contest"),
+        ],
+        "Region": [
+            View("problem", "Two variables", "What is being integrated?", "problem:show", "script:answer"),
+            View("marginals", "Marginals", "Where does each variable lie?", "marginals:show", "script:marginal"),
+        ],
+        "Exact": [View("messages", "Messages", "Why is a tree easy?", "messages:show", "script:messages")],
+        "Hardness": [
+            View("hardness", "The map", "When is it hard?", "hardness:show", "script:hardness"),
+            View("subset-sum", "Subset sum", "How can an integral count subsets?", "subsets:show", "script:subsets"),
+        ],
+    },
 )
-EXAMPLE = Choice("integration.example", [*EXAMPLES, RANDOM])
+EXAMPLE = Choice("integration.example", [*EXAMPLES, RANDOM], "ring")
 SHAPE = Choice("integration.shape", SHAPES)
 SIZE = Number("integration.size", 6, 3, 200)
 DRAW = Number("integration.draw", 0, 0, 10**6)
@@ -48,7 +64,7 @@ THRESHOLDS = Field[dict[str, tuple[float, ...]]]("integration.thresholds", dict[
 CUT = Field[tuple[str, ...]]("integration.cut", tuple[str, ...], (), undoable=False)
 """The ends of the removed edge whose literals are plotted."""
 LINE = Step("integration.line")
-ITERATION = Step("integration.iteration")
+ITERATION = Step("integration.iteration", Step.LAST)
 
 
 def text() -> str:

@@ -1,41 +1,57 @@
-"""The view that places the problem on the poster's map."""
+"""The view that places the problem on the map of Zeng et al."""
+
+from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.integration.analysis.hardness import Hardness
 from liftlab.core.integration.generate import Reduction
 from liftlab.explorer.labs.integration import fields
-from liftlab.explorer.labs.integration.pictures import Shown, along, primal
+from liftlab.explorer.labs.integration.pictures import Shown, along, kinds, primal
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.graph import graph_view
-from liftlab.explorer.views.layout import columns
-from liftlab.explorer.views.text import Tile, note, tiles
+from liftlab.explorer.views.formula import formula, term, tex_number
+from liftlab.explorer.views.graph import Part, graph_view
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import legend
+from liftlab.explorer.views.text import note
 
 NAMES_LISTED = 9
+ZONES = {"tractable": "easy", "long tree": "hard: a long tree", "loopy": "hard: loops"}
 
 
 def result(shown: Shown) -> Hardness:
     return compute(problems.hardness_of, shown.source)
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        st.button("Why long trees are hard", on_click=_demonstrate, args=("chain",))
+        st.button("Why loops are hard", on_click=_demonstrate, args=("tree",))
     found, outline = result(shown), shown.outline
-    low, high = found.treewidth
-    left, right = columns(5, 4)
-    with left:
-        lit = along(outline, found.loop or found.path, closed=bool(found.loop))
-        graph_view("structure", primal(outline, [lit]), height=0.86)
-        note(_reason(found, len(outline.names)))
-    with right:
-        width = Tile("Treewidth", low) if low == high else Tile("Treewidth", f"{low} to {high}", "bounds")
-        tiles([width, Tile("Diameter", found.diameter), Tile("On the map", found.region)])
+    formula("measures", _measures(found))
+    side, figure = stage(4, 5)
+    with side:
+        loop, path = along(outline, found.loop, closed=True), along(outline, found.path)
+        topics = {"loop": Part(loop.lit, loop.lit_edges), "path": Part(path.lit, path.lit_edges)}
+        graph_view("structure", primal(outline, [replace(loop if found.loop else path, topics=topics)]))
+    with figure:
         _map(found)
-        note("The map is about families of problems. A small member of a hard family is still quick to solve.", "quiet")
-        with st.container(horizontal=True):
-            st.button("Why long trees are hard", on_click=_demonstrate, args=("chain",))
-            st.button("Why loops are hard", on_click=_demonstrate, args=("tree",))
+    legend("marks", kinds(outline))
+    note(_reason(found, len(outline.names)))
+    note("The map is about families of problems. A small member of a hard family is still quick to solve.", "quiet")
+
+
+def _measures(found: Hardness) -> str:
+    """The two tests of an easy problem, and their outcome."""
+    low, high = found.treewidth
+    width = f"= {low}" if low == high else rf"\in [{low}, {high}]"
+    tangled = term("loop", rf"\text{{treewidth}} {width}") + (" > 1" if found.loop else r" \le 1")
+    long = term("path", rf"\text{{diameter}} = {tex_number(found.diameter)}")
+    long += (" > " if found.diameter > found.short else r" \le ") + rf"\lfloor 2 \log_2 n \rfloor = {found.short}"
+    return rf"{tangled} \qquad {long} \qquad \Rightarrow \text{{{ZONES[found.region]}}}"
 
 
 def _demonstrate(reduction: Reduction) -> None:
@@ -70,9 +86,9 @@ def _map(found: Hardness) -> None:
     edge, width = found.short + 0.5, found.treewidth[1]
     right, top = max(2.2 * edge, 1.15 * found.diameter), max(3.5, 1.2 * width + 0.5)
     areas = [
-        ("tractable", 2, (-0.5, edge), (-0.5, 1.5)),
-        ("long trees: #P-hard", 1, (edge, right), (-0.5, 1.5)),
-        ("loopy: #P-hard", 5, (-0.5, right), (1.5, top)),
+        (ZONES["tractable"], 2, (-0.5, edge), (-0.5, 1.5)),
+        (ZONES["long tree"], 1, (edge, right), (-0.5, 1.5)),
+        (ZONES["loopy"], 5, (-0.5, right), (1.5, top)),
     ]
     series = []
     for name, colour, (x0, x1), (y0, y1) in areas:
@@ -86,4 +102,4 @@ def _map(found: Hardness) -> None:
         "xaxis": {"range": [-0.5, right], "zeroline": False} | ({"dtick": 1} if right < 12 else {}),
         "yaxis": {"range": [-0.5, top], "zeroline": False, "showgrid": False} | ({"dtick": 1} if top < 12 else {}),
     }
-    chart("map", series, x_title="diameter", y_title="treewidth", height=0.7, layout=axes)
+    chart("map", series, x_title="diameter (how long)", y_title="treewidth (how loopy)", height=1, layout=axes)

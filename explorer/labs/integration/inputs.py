@@ -1,32 +1,24 @@
-"""The sidebar: which problem, by which method, and ReCoIn's options. Also the text's last good reading."""
-
-from collections.abc import Callable
+"""The left column: which problem, its editor, and its files."""
 
 import streamlit as st
 
 from liftlab.core.errors import LiftlabError
 from liftlab.core.files import Source
-from liftlab.core.integration.formats.writing import Format
+from liftlab.core.integration.formats.writing import KEYWORDS, OPENERS, Format
 from liftlab.core.integration.formula.problem import Role
 from liftlab.core.integration.gallery import EXAMPLES
-from liftlab.core.integration.generate import Reduction
-from liftlab.core.integration.methods import METHODS
-from liftlab.core.integration.recoin.options import RuleName, Strategy
 from liftlab.explorer.jobs.worker import InterruptedJobError
 from liftlab.explorer.labs.integration import fields
+from liftlab.explorer.labs.integration.pictures import Shown
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.compute import compute, outdated, refusals
-from liftlab.explorer.views.controls import download, number_input, segments, select, slider, text_input, upload
+from liftlab.explorer.views.controls import download, number_input, select, upload
+from liftlab.explorer.views.editor import Language, editor
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.text import note
 
-STRATEGIES: dict[Strategy, str] = {
-    "balanced": "Keep a strong, shallow tree",
-    "strongest": "Keep the strongest edges",
-    "shallowest": "Keep the shallowest tree",
-    "random": "Keep a random tree",
-    "every": "Remove every edge",
-}
-RULES: dict[RuleName, str] = {"recoin": "Corrected", "recoin-poster": "The poster's"}
-REDUCTIONS: dict[Reduction, str] = {"chain": "Long chain", "tree": "Small loops"}
+LANGUAGE = Language(keywords=(*KEYWORDS, *OPENERS, "abs", "min", "max", "ite", "exp"))
+HINT = "One constraint a line. A line may also start with real, bool, let, weight, given, query or mean."
 PARTS: dict[str, Role] = {"A whole problem": "support", "A weight": "weight", "A query": "query", "Evidence": "given"}
 FORMATS: dict[str, tuple[Format, str]] = {
     "The editor's text": ("text", "wmi"),
@@ -37,7 +29,7 @@ FORMATS: dict[str, tuple[Format, str]] = {
 _GOOD = "integration last good text"
 
 
-def text_error() -> LiftlabError | None:
+def _text_error() -> LiftlabError | None:
     """What is wrong with the editor's text. Until that is mended, `fields.source` is the last text that was right.
 
     An emptied editor has no such text.
@@ -61,48 +53,63 @@ def text_error() -> LiftlabError | None:
     return None
 
 
-def problem() -> None:
+def problem() -> Shown | None:
+    """The editor is drawn whatever becomes of the rest. Returns the last problem that could be read, if any."""
+    _example()
+    error, shown, lit = None, None, list[int]()
+    place = columns(1)[0]
+    with refusals():
+        error = _text_error()
+        if not error or fields.LAST_GOOD.value is not None:
+            shown = Shown.of()
+            lit = [] if error else _lines_in_question(shown)
+    with place:
+        hint = f"Read as {shown.outline.read_as}." if shown else HINT
+        text, change = fields.text(), fields.TEXT.set
+        editor("problem", text, change, label="Problem", language=LANGUAGE, error=error, lit_lines=lit, hint=hint)
+    for remark in shown.outline.remarks if shown and not error else ():
+        note(remark, "warning")
+    _files()
+    return shown
+
+
+def _lines_in_question(shown: Shown) -> list[int]:
+    """Those that conflict, or else those on the chosen node or edge."""
+    clauses = compute(problems.conflict, shown.source)
+    if shown.focus and not clauses:
+        clauses = compute(problems.clauses, shown.source, shown.focus)
+    return [clause.line for _, clause in clauses if clause.line]
+
+
+def _example() -> None:
     titles = {name: example.title for name, example in EXAMPLES.items()} | {fields.RANDOM: "A random problem"}
-    if select("Example", fields.EXAMPLE, titles, then=fields.start_afresh) == fields.RANDOM:
-        select("Shape", fields.SHAPE, then=fields.start_afresh)
-        left, right = st.columns(2)
-        with left:
-            number_input("Variables", fields.SIZE, then=fields.start_afresh)
-        with right:
-            number_input("Draw", fields.DRAW, then=fields.start_afresh)
-    _undo_button("Back to the example", fields.TEXT.value is not None, fields.start_afresh)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        example = select("_Example", fields.EXAMPLE, titles, then=fields.start_afresh)
+        st.button(
+            "",
+            key="integration-afresh",
+            help="Back to the example",
+            icon=":material/replay:",
+            on_click=fields.start_afresh,
+            disabled=fields.TEXT.value is None,
+        )
+    with st.container(horizontal=True, gap="xsmall"):
+        if example == fields.RANDOM:
+            select("Shape", fields.SHAPE, then=fields.start_afresh)
+            number_input("Variables", fields.SIZE, then=fields.start_afresh, width=90)
+            number_input("Draw", fields.DRAW, then=fields.start_afresh, width=90)
 
 
-def _undo_button(label: str, changed: bool, undo: Callable[[], None]) -> None:
-    """Always in its place, so that nothing below it moves."""
-    st.button(label, icon=":material/replay:", type="tertiary", on_click=undo, disabled=not changed)
+def _files() -> None:
+    with st.container(horizontal=True, gap="small"):
+        _upload()
+        _download()
+        with st.popover("Syntax", type="tertiary"):
+            st.caption(HINT)
 
 
-def method() -> None:
-    if select("Method", fields.METHOD, {name: each.title for name, each in METHODS.items()}) in RULES:
-        recoin(with_rule=False)
-
-
-def recoin(with_rule: bool) -> None:
-    slider("K, the literals on each copy", fields.K, then=fields.THRESHOLDS.reset)
-    if with_rule:
-        segments("Rule", fields.RULE, RULES)
-    select("Edges to remove", fields.STRATEGY, STRATEGIES, then=fields.REMOVED.reset)
-    chosen = fields.REMOVED.value is not None or bool(fields.THRESHOLDS.value)
-    _undo_button("Forget my edges and thresholds", chosen, fields.forget_choices)
-    with st.expander("Damping and seed"):
-        slider("Damping", fields.DAMPING, step=0.05, help="The share of the old weights that an update keeps.")
-        number_input("Seed", fields.SEED, help="For the poster's thresholds, the random tree and sampling.")
-
-
-def subset_sum() -> None:
-    text_input("Numbers", fields.NUMBERS, then=fields.MESSAGE.reset)
-    number_input("Target", fields.TARGET)
-    segments("Reduction", fields.REDUCTION, REDUCTIONS, then=fields.MESSAGE.reset)
-
-
-def files() -> None:
-    with st.expander("Upload a file"):
+def _upload() -> None:
+    with st.popover("Upload a file", type="tertiary"):
         role = PARTS[st.selectbox("The file holds", list(PARTS), key="integration part")]
 
         def take(file: Source) -> None:
@@ -114,7 +121,10 @@ def files() -> None:
             fields.TEXT.set(text)
 
         upload("Problem file", "integration-upload", take, help="The editor's text, SMT-LIB or density JSON.")
-    saving = st.expander("Download the problem", key="integration saving", on_change="rerun")
+
+
+def _download() -> None:
+    saving = st.popover("Save as", type="tertiary", key="integration saving", on_change="rerun")
     if saving.open:
         with saving, refusals():
             form, suffix = FORMATS[st.selectbox("Format", list(FORMATS), key="integration format")]

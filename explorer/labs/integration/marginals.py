@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import LimitError
@@ -11,17 +11,18 @@ from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.methods.request import Request
 from liftlab.core.integration.recoin.options import Options
-from liftlab.explorer.labs.integration import fields
-from liftlab.explorer.labs.integration.pictures import BOOLEAN, GREY, REAL, Shown, density
+from liftlab.explorer.labs.integration import fields, options
+from liftlab.explorer.labs.integration.pictures import BOOLEAN, REAL, Shown, density
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
+from liftlab.explorer.views.palette import GREY
 from liftlab.explorer.views.text import note
 
-NAMES = {"exact": "exact", "recoin": "ReCoIn", "recoin-poster": "the poster's rule", "sampling": "sampling"}
+NAMES = {"exact": "exact", "recoin": "ReCoIn", "recoin-poster": "the original rule", "sampling": "sampling"}
 AT_ONCE = 8
 
 
@@ -44,8 +45,8 @@ def check(shown: Shown) -> Integral | None:
         return None
 
 
-def answer(shown: Shown) -> problems.Answer:
-    asked = request(shown, fields.METHOD.value)
+def answer(shown: Shown, method: str | None = None) -> problems.Answer:
+    asked = request(shown, method or fields.METHOD.value)
     if asked.method in fields.RULE.options:
         asked = replace(asked, check=check(shown))
     return compute(problems.answer, shown.source, asked)
@@ -74,6 +75,12 @@ def plot(key: str, name: str, marginal: Marginal, checks: Mapping[str, Marginal]
     chart(key, [*behind, series], title=title, height=height, layout={"yaxis": {"rangemode": "tozero"}})
 
 
+def plot_chosen(shown: Shown, integral: Integral, height: float) -> None:
+    """The marginal of the chosen variable, if the problem has any."""
+    for name in shown.variables():
+        plot("marginal", name, of(shown, integral, (name,))[name], of(shown, integral.check, (name,)), height)
+
+
 def say(integral: Integral) -> None:
     """What kind of answer it is."""
     is_unchecked = integral.status is not None and not integral.check
@@ -86,16 +93,18 @@ def formula_page(title: str, formula: Sequence[tuple[str, str]], pieces: int) ->
 
 
 def choose_variable(shown: Shown) -> str:
-    names: dict[tuple[str, ...], str] = {(name,): name for name in shown.outline.names}
-    return select("Variable", fields.FOCUS, names)[0]
+    names: dict[tuple[str, ...], str] = {(name,): f"Variable {name}" for name in shown.outline.names}
+    return select("_Variable", fields.FOCUS, names, width=160)[0]
 
 
-def show(shown: Shown) -> None:
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        options.method()
     integral, names = answer(shown).integral, shown.outline.names
     if not names:
         note("This problem has no variables.", "quiet")
         return
-    with st.sidebar:
+    with controls:
         chosen = choose_variable(shown)
     start = names.index(chosen) // AT_ONCE * AT_ONCE
     some = tuple(names[start : start + AT_ONCE])
@@ -109,6 +118,6 @@ def show(shown: Shown) -> None:
         title = f"The marginal of {chosen}, exactly: {counted(exactly.pieces, 'piece')}"
         listing("formula", [formula_page(title, exactly.formula, exactly.pieces)], height=0.37)
     if len(some) < len(names):
-        note(f"Variables {start + 1} to {start + len(some)} of {len(names):,}. Choose another in the sidebar.", "quiet")
+        note(f"Variables {start + 1} to {start + len(some)} of {len(names):,}. Choose another above.", "quiet")
     if not integral.exact or not integral.density:
         say(integral)

@@ -1,6 +1,8 @@
-"""Two views that step through an exact integration: of the user's problem, and of a subset-sum problem."""
+"""The view that steps through an exact integration."""
 
 from collections.abc import Sequence
+
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.base.wording import counted
 from liftlab.core.integration.exact.story import Message, Story
@@ -14,25 +16,16 @@ from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.layout import columns
-from liftlab.explorer.views.listing import Page, Row, listing
+from liftlab.explorer.views.listing import listing
 from liftlab.explorer.views.player import player
-from liftlab.explorer.views.text import Tile, note, tiles
+from liftlab.explorer.views.text import note
 
 
 def result(shown: Shown) -> Story | str:
     return compute(exact.messages, shown.source, fields.METHOD.value == "exact")
 
 
-def demonstration() -> exact.SubsetSum:
-    return compute(exact.demonstration, fields.NUMBERS.value, fields.TARGET.value, fields.REDUCTION.value)
-
-
-def sums(story: Story) -> list[Message]:
-    """The functions of one variable, each of which has a bump at every sum of the numbers behind it."""
-    return [message for message in story.messages if message.curve]
-
-
-def show(shown: Shown) -> None:
+def show(shown: Shown, _controls: DeltaGenerator) -> None:
     story = result(shown)
     if isinstance(story, str):
         offer_exact(f"There are no messages to show: {story}.")
@@ -43,41 +36,14 @@ def show(shown: Shown) -> None:
         return
     left, right = columns(4, 5)
     with left:
-        _graph(shown.outline, messages, 0.6)
-        _pieces(messages, 0.34)
+        graph(shown.outline, messages, 0.6)
+        pieces(messages, 0.34)
     with right:
         if story.on_tree:
-            _curves(shown.outline, messages, 0.47)
+            curves(shown.outline, messages, 0.47)
         pages = [formula_page(_title(message), message.formula, message.pieces) for message in messages]
         listing("formula", pages, follows=MESSAGE, height=0.47 if story.on_tree else 0.96)
-    _player(messages, [_caption(story, index) for index in range(len(messages))])
-
-
-def show_subset_sum() -> None:
-    found, target = demonstration(), fields.TARGET.value
-    outline, messages = Shown.of(found.source).outline, sums(found.story)
-    left, right = columns(4, 5)
-    with left:
-        _graph(outline, messages, 0.47)
-        rows = [Row("", line) for line in found.source.text.splitlines()[1:]]
-        listing("formula", [Page("The formula", rows)], height=0.47)
-    with right:
-        tiles(
-            [
-                Tile("Z", str(found.story.z), "exact"),
-                Tile("Solutions", found.solutions, f"Z × {found.factor:,}"),
-                Tile("Counted directly", found.counted, f"subsets that add to {target:,}"),
-            ]
-        )
-        _curves(outline, messages, 0.44)
-        _pieces(messages, 0.33)
-    captions = [
-        f"{message.receivers[0]} can lie near any sum of the numbers behind it, and each distinct sum needs pieces of "
-        f"its own: {message.pieces:,} so far."
-        for message in messages
-    ]
-    captions[-1] = f"Only the bump at {target:,} is kept. Its area is Z, and each solution adds the same to it."
-    _player(messages, captions)
+    steps(messages, [_caption(story, index) for index in range(len(messages))])
 
 
 def _title(message: Message) -> str:
@@ -97,13 +63,13 @@ def _caption(story: Story, index: int) -> str:
     return f"{sender} multiplies all that it has heard by its edge to {receivers}, and integrates itself out.{last}"
 
 
-def _player(messages: Sequence[Message], captions: Sequence[str]) -> None:
+def steps(messages: Sequence[Message], captions: Sequence[str]) -> None:
     player(
         MESSAGE, [f"Message {index + 1} of {len(messages)}" for index in range(len(messages))], captions, seconds=1.4
     )
 
 
-def _graph(outline: Outline, messages: Sequence[Message], height: float) -> None:
+def graph(outline: Outline, messages: Sequence[Message], height: float) -> None:
     frames = []
     for message in messages:
         sender, receivers = outline.numbers[message.sender], [outline.numbers[name] for name in message.receivers]
@@ -111,7 +77,7 @@ def _graph(outline: Outline, messages: Sequence[Message], height: float) -> None
     graph_view("messages", primal(outline, frames), follows=MESSAGE, height=height)
 
 
-def _curves(outline: Outline, messages: Sequence[Message], height: float) -> None:
+def curves(outline: Outline, messages: Sequence[Message], height: float) -> None:
     """The axis holds still unless a Boolean, or a range of quite another size, would not fit on it."""
     frames, spans = [], []
     for message in messages:
@@ -134,7 +100,7 @@ def _curves(outline: Outline, messages: Sequence[Message], height: float) -> Non
     )
 
 
-def _pieces(messages: Sequence[Message], height: float) -> None:
-    steps = range(1, len(messages) + 1)
-    counts = Series("pieces", steps, [message.pieces for message in messages], "bars", COPY)
-    chart("pieces", [counts], follows=MESSAGE, cursor=steps, title="Pieces in each message", height=height)
+def pieces(messages: Sequence[Message], height: float) -> None:
+    places = range(1, len(messages) + 1)
+    counts = Series("pieces", places, [message.pieces for message in messages], "bars", COPY)
+    chart("pieces", [counts], follows=MESSAGE, cursor=places, title="Pieces in each message", height=height)

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -18,11 +19,12 @@ from liftlab.explorer.labs.integration.work.problems import Outline
 from liftlab.explorer.views.chart import Series
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, Scene
+from liftlab.explorer.views.legend import Mark
+from liftlab.explorer.views.palette import GREY
 from liftlab.explorer.views.text import note
 
 REAL, BOOLEAN, COPY, REMOVED = 0, 2, 1, 5
 """Classes of the palette."""
-GREY = -1
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,17 @@ def primal(outline: Outline, frames: Sequence[Frame] = (Frame(),)) -> Scene:
         hashlib.sha256(repr((outline.names, outline.edges)).encode()).hexdigest()[:8],
         [frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
         diamonds=[outline.numbers[name] for name in outline.names if name in outline.booleans],
-        sizes=[1.2] * len(classes),
+        sizes=[1.1] * len(classes),
         names_inside=True,
     )
+
+
+def kinds(outline: Outline, coloured: bool = True) -> list[Mark]:
+    """The legend of the primal graph."""
+    real = Mark("node", "real variable", REAL if coloured else GREY)
+    boolean = Mark("diamond", "Boolean", BOOLEAN if coloured else GREY)
+    present = dict.fromkeys(boolean if name in outline.booleans else real for name in outline.names)
+    return [*present, Mark("line", "share a constraint or weight")]
 
 
 def along(outline: Outline, path: Sequence[str], closed: bool = False) -> Frame:
@@ -104,7 +114,7 @@ class Relaxed:
         return self.outline.edges[number if beyond < 0 else self.removed[beyond % len(self.cuts)]]
 
     def scene(self, frames: Sequence[Frame]) -> Scene:
-        """A copy stands on its removed edge, a little to the outer side."""
+        """A copy stands beside its removed edge, on the outer side."""
         scene, numbers = primal(self.outline), self.outline.numbers
         ends = np.array([(numbers[copied], numbers[host]) for copied, host in self.cuts], int).reshape(-1, 2)
         places = np.asarray(scene.positions)
@@ -120,8 +130,8 @@ class Relaxed:
                 *zip(self.copies, ends[:, 1], strict=True),
                 *zip(self.copies, ends[:, 0], strict=True),
             ],
-            positions=np.vstack([places, start + 0.45 * way + 0.2 * outwards * across]),
-            frames=[replace(frame, classes=classes) for frame in frames],
+            positions=np.vstack([places, start + 0.6 * way + 0.55 * outwards * across]),
+            frames=[frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
             diamonds=[
                 *scene.diamonds,
                 *(at for at, end in zip(self.copies, ends[:, 0], strict=True) if end in scene.diamonds),
@@ -150,9 +160,10 @@ def offer_exact(reason: str) -> None:
     offer(reason, "Work it out anyway", lambda: fields.METHOD.set("exact"))
 
 
-def offer_loop() -> None:
-    def open_ring() -> None:
-        fields.EXAMPLE.set("ring")
-        fields.start_afresh()
+def open_example(name: str) -> None:
+    fields.EXAMPLE.set(name)
+    fields.start_afresh()
 
-    offer("This primal graph has no loop, so ReCoIn need remove no edge.", "Open an example with a loop", open_ring)
+
+def offer_loop() -> None:
+    offer("This graph has no loop, so nothing is cut.", "Open an example with a loop", partial(open_example, "ring"))

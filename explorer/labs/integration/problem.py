@@ -1,124 +1,46 @@
 """The first view: the editor, the primal graph, the answer, and what lies behind a node or an edge."""
 
 import numpy as np
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.base.wording import counted
 from liftlab.core.integration.answer import Integral
-from liftlab.core.integration.formats.writing import KEYWORDS, OPENERS
-from liftlab.core.integration.quantity import Quantity
-from liftlab.explorer.labs.integration import fields, marginals
-from liftlab.explorer.labs.integration.inputs import text_error
+from liftlab.explorer.labs.integration import answers, fields, marginals, options
 from liftlab.explorer.labs.integration.pictures import Shown, along, primal
 from liftlab.explorer.labs.integration.work import problems
 from liftlab.explorer.labs.integration.work.problems import Clauses
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute, refusals
-from liftlab.explorer.views.editor import Language, editor
 from liftlab.explorer.views.graph import Frame, graph_view
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.listing import Page, Row, listing
-from liftlab.explorer.views.table import table
-from liftlab.explorer.views.text import Tile, note, tiles
+from liftlab.explorer.views.text import note
 
-LANGUAGE = Language(keywords=(*KEYWORDS, *OPENERS, "abs", "min", "max", "ite", "exp"))
-HINT = "One constraint a line. A line may also start with real, bool, let, weight, given, query or mean."
 TILES = 4
-LONGEST_FRACTION, LONGEST_SUBJECT = 26, 24
-GRAPH, DETAIL = 0.5, 0.45
+GRAPH, DETAIL = 0.45, 0.45
 """Shares of the stage."""
 
 
-def show() -> None:
-    """The editor is drawn whatever becomes of the rest, and before the answer, which may take a while."""
-    top = st.container()
-    left, right = st.columns([4, 5])
-    middle, bottom = right.container(), right.container()
-    error, shown, conflict, lit = None, None, Clauses(), Clauses()
-    with middle, refusals():
-        error = text_error()
-        if not error or fields.LAST_GOOD.value is not None:
-            shown = Shown.of()
-            with top:
-                note(f"Read as {shown.outline.read_as}.", "quiet")
-            with refusals():
-                _graph(shown)
-            if shown.focus:
-                lit = compute(problems.clauses, shown.source, shown.focus)
-            conflict = compute(problems.conflict, shown.source)
-    with left:
-        editor(
-            "problem",
-            fields.text(),
-            fields.TEXT.set,
-            label="Problem",
-            language=LANGUAGE,
-            error=error,
-            lit_lines=[clause.line for _, clause in conflict or lit if clause.line and not error],
-            hint=HINT,
-            height=GRAPH + DETAIL + 0.018,
-        )
-        for remark in shown.outline.remarks if shown and not error else ():
-            note(remark, "warning")
-    if shown:
-        _answer(shown, conflict, top, bottom)
-
-
-def _answer(shown: Shown, conflict: Clauses, top: DeltaGenerator, bottom: DeltaGenerator) -> None:
-    found = None
-    with bottom, refusals():
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        options.method()
+    top = columns(1)[0]
+    with refusals():
+        _graph(shown)
+    conflict, found = compute(problems.conflict, shown.source), None
+    with top, refusals():
         found = marginals.answer(shown)
-    with top:
-        tiles(_tiles(found.integral) if found else [Tile("Z", None, "no answer")])
-        if found and not conflict and not (found.integral.exact and found.integral.density):
-            marginals.say(found.integral)
-    with bottom, refusals():
-        if found and found.refusal:
+        answers.first(found.integral, TILES)
+        if found.refusal:
             note(found.refusal, "error")
-        if conflict:
-            listing("conflict", [_page("These conflict, and leave no volume", conflict)], height=0.3)
-        else:
-            _detail(shown, found.integral if found else None)
-    if found and not conflict:
-        _in_full(found.integral)
-
-
-def _tile(label: str, quantity: Quantity, check: Quantity | None) -> Tile:
-    decimal = quantity.digits.replace("-", "−", 1) if quantity.number < 0 else quantity.digits
-    if quantity.basis == "sampling":
-        return Tile(label, f"≈ {decimal}", f"95 % interval: {quantity.range_text}")
-    if quantity.fraction is None:
-        beside = (
-            "unchecked" if not check else f"exactly, {check.digits}" if check.fraction else f"sampled, {check.digits}"
-        )
-        return Tile(label, f"≈ {decimal}", f"by {marginals.NAMES[quantity.basis]}; {beside}")
-    if len(quantity.fraction) > LONGEST_FRACTION:
-        return Tile(label, f"≈ {decimal}", "exact: the fraction is below")
-    return Tile(
-        label, quantity.fraction.replace("-", "−"), f"exact, ≈ {decimal}" if "/" in quantity.fraction else "exact"
-    )
-
-
-def _tiles(integral: Integral) -> list[Tile]:
-    checks = integral.check.quantities if integral.check else [None] * TILES
-    return list(map(_tile, integral.short_labels(LONGEST_SUBJECT)[:TILES], integral.quantities, checks))
-
-
-def _in_full(integral: Integral) -> None:
-    """What the tiles have no room for."""
-    quantities = integral.quantities
-    is_cut = any(len(q.fraction or "") > LONGEST_FRACTION or len(q.subject) > LONGEST_SUBJECT for q in quantities)
-    if len(quantities) > TILES or is_cut:
-        cells_by_title = {
-            "Quantity": integral.labels,
-            "Value" if integral.exact else "Estimate": [quantity.digits for quantity in quantities],
-            "95 % interval": [quantity.range_text for quantity in quantities],
-            "Exactly": [quantity.fraction or "" for quantity in quantities],
-            "Check": [quantity.text(0) for quantity in integral.check.quantities] if integral.check else [],
-        }
-        used = {title: cells for title, cells in cells_by_title.items() if any(cells)}
-        table("answers", list(used), list(zip(*used.values(), strict=True)))
+        elif not conflict and not (found.integral.exact and found.integral.density):
+            marginals.say(found.integral)
+    if conflict:
+        listing("conflict", [_page("These conflict, and leave no volume", conflict)], height=0.3)
+    else:
+        _detail(shown, found.integral if found else None)
+        if found:
+            answers.in_full(found.integral, TILES)
 
 
 def _graph(shown: Shown) -> None:

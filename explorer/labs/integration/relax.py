@@ -4,20 +4,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from liftlab.core.base.wording import counted
 from liftlab.core.integration.analysis.comparison import checked, z_of
 from liftlab.core.integration.answer import STATUSES
-from liftlab.core.integration.recoin.relax import Cut, loop_message
+from liftlab.core.integration.recoin.relax import Cut
 from liftlab.core.integration.recoin.story import Line, Stage
-from liftlab.explorer.labs.integration import fields, marginals
+from liftlab.explorer.labs.integration import fields, marginals, options
+from liftlab.explorer.labs.integration.cutting import leaves_loop, say_if_split, toggle_edge
 from liftlab.explorer.labs.integration.fields import LINE, REMOVED
-from liftlab.explorer.labs.integration.pictures import Relaxed, Shown, along, offer_loop
+from liftlab.explorer.labs.integration.pictures import COPY, Relaxed, Shown, kinds, offer_loop
+from liftlab.explorer.labs.integration.pictures import REMOVED as CUT_COLOUR
 from liftlab.explorer.labs.integration.work import estimates
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
-from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import note
@@ -31,7 +34,7 @@ _START = [
 ]
 ALGORITHMS = {
     "recoin-poster": (
-        "Algorithm 1, as on the poster",
+        "Algorithm 1 of Zeng et al.",
         [
             *_START,
             "  for each copied X:",
@@ -70,15 +73,6 @@ def result(shown: Shown) -> estimates.Relaxation:
     return compute(estimates.relaxation, shown.source, shown.options())
 
 
-def toggle_edge(graph: Relaxed, number: int) -> None:
-    """Remove an edge, or put it back."""
-    edge = graph.edge(number)
-    others = [cut for cut in graph.cuts if set(cut) != set(edge)]
-    new = estimates.clicked(edge, graph.outline.booleans)
-    REMOVED.set((*others, new) if len(others) == len(graph.cuts) else tuple(others))
-    LINE.set(LINE.value or 1)
-
-
 def _swap_ends(graph: Relaxed, node: int) -> None:
     """A click on a copy moves it to the other end of its edge."""
     if node in graph.copies:
@@ -86,23 +80,10 @@ def _swap_ends(graph: Relaxed, node: int) -> None:
         REMOVED.set(tuple(Cut(cut.host, cut.copied) if copy == node else cut for cut, copy in pairs))
 
 
-def leaves_loop(shown: Shown, key: str, height: float) -> bool:
-    """If the clicked edges leave a loop, show it, on a graph in which another edge can be clicked."""
-    removed = shown.options().removed
-    loop = [] if removed is None else compute(estimates.loop_left, shown.source, tuple(removed))
-    if removed is None or not loop:
-        return False
-    graph = Relaxed(shown.outline, [Cut(*edge) for edge in removed], [""] * len(removed))
-    lit = along(shown.outline, loop, closed=True)
-    frame = replace(graph.original(marked=True), lit=lit.lit, lit_edges=lit.lit_edges)
-    graph_view(key, graph.scene([frame]), height=height, on_edge=partial(toggle_edge, graph))
-    message = loop_message(loop)
-    note(f"{message[0].upper()}{message[1:]}, by clicking it.", "warning")
-    return True
-
-
-def show(shown: Shown) -> None:
-    left, right = columns(1, 1)
+def show(shown: Shown, controls: DeltaGenerator) -> None:
+    with controls:
+        options.recoin()
+    left, right = stage(1, 1)
     with left:
         if leaves_loop(shown, "relaxation", 0.96):
             return
@@ -110,20 +91,23 @@ def show(shown: Shown) -> None:
         graph = Relaxed(shown.outline, found.cuts, found.models.copies)
         scene = graph.scene(_frames(graph))
         on_node, on_edge = partial(_swap_ends, graph), partial(toggle_edge, graph)
-        graph_view("relaxation", scene, follows=LINE, height=0.96, on_node=on_node, on_edge=on_edge)
+        graph_view("relaxation", scene, follows=LINE, height=0.85, on_node=on_node, on_edge=on_edge)
+        say_if_split(graph)
     with right:
         title, lines = ALGORITHMS[fields.RULE.value]
         pages = [
             Page(title, [Row(f"{at:2}", line, "lit" if at in lit else "plain") for at, line in enumerate(lines, 1)])
             for lit in STAGES.values()
         ]
-        listing("algorithm", pages, follows=LINE, height=0.47)
-        listing("model", _models(found), follows=LINE, height=0.47)
+        listing("algorithm", pages, follows=LINE, height=0.62)
+        listing("model", _models(found), follows=LINE, height=0.37)
+    marks = [Mark("node", "a copy", COPY), Mark("dashed", "to be cut", CUT_COLOUR)]
+    legend("marks", [*kinds(shown.outline), *marks])
     if found.cuts:
         outcome = checked(z_of(fields.RULE.value, found.ln_z), marginals.check(shown))
         player(LINE, list(STAGES), _captions(found, outcome), seconds=2.5)
-        with st.sidebar:
-            note(f"With these edges removed, {outcome}", "quiet")
+        with left:
+            note(f"With these edges cut, {outcome}", "quiet")
     else:
         offer_loop()
 
@@ -165,9 +149,10 @@ def _captions(found: estimates.Relaxation, outcome: str) -> list[str]:
         f"Without {counted(len(found.cuts), 'edge')} ({edges}) no loop is left. Click an edge to change the choice.",
         "Each chosen edge moves to a copy of one of its ends. While the copy must equal its variable, nothing is lost. "
         "Click a copy to use the other end.",
-        "The equations go to the remainder. What is left is a tree, in which a copy may differ from its variable.",
-        "Each copy and its variable get the same literals, which weigh 1 for now.",
-        f"The weights are fitted to give each literal one probability on the variable, on its copy and in the "
-        f"remainder. ReCoIn stopped after {counted(found.iterations, 'iteration')}: {STATUSES[found.status]}.",
+        "The constraint that copy and variable are equal is dropped (rem). What is left (rel) is a tree, "
+        "in which a copy may differ from its variable.",
+        "Each copy and its variable get the same thresholds, with a weight below each that is 1 for now.",
+        f"The weights are fitted until a variable and its copy are as likely to be below each threshold. "
+        f"ReCoIn stopped after {counted(found.iterations, 'iteration')}: {STATUSES[found.status]}.",
         f"The tree is integrated, {correction}: {outcome}",
     ]

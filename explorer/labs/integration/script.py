@@ -2,21 +2,17 @@
 
 from liftlab.core.integration.generate import parse_numbers
 from liftlab.core.integration.recoin.options import Options
+from liftlab.explorer.labs.integration import cut as cut_view
 from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.pictures import Shown
 
-Script = tuple[str, list[str]]
-"""The names to import from the library, and the statements."""
-
 
 def script() -> str:
-    if fields.VIEW.value == "subset-sum":
-        names, statements = _subset_sum()
-    else:
-        shown = Shown.of()
-        names, statements = _statements(shown)
-        statements.insert(0, f"problem = {_quoted(shown.source.text)}")
-    return "\n".join([f"from liftlab.core import {names}", "", *statements, ""])
+    return "\n".join([*fields.VIEW.script(fields.VIEW.value), ""])
+
+
+def _on_problem(names: str, *statements: str) -> list[str]:
+    return [f"from liftlab.core import {names}", "", f"problem = {_quoted(fields.source().text)}", *statements]
 
 
 def _quoted(text: str) -> str:
@@ -32,51 +28,73 @@ def _keywords(options: Options, *left_out: str) -> str:
     return "".join(f", {names.get(key, key)}={value!r}" for key, value in changed.items())
 
 
-def _subset_sum() -> Script:
+def subsets() -> list[str]:
     arguments = f"{list(parse_numbers(fields.NUMBERS.value))}, {fields.TARGET.value}, {fields.REDUCTION.value!r}"
-    return "subset_sum, wmi", [
+    return [
+        "from liftlab.core import subset_sum, wmi",
+        "",
         f"text, factor = subset_sum({arguments})",
         'result = wmi(text, method="exact")',
         'print("Z:", result.z_fraction, "solutions:", round(result.z * factor))',
     ]
 
 
-def _statements(shown: Shown) -> Script:
-    match fields.VIEW.value:
-        case "problem" | "marginals":
-            return _answer(shown)
-        case "messages":
-            each = '    print(message.sender, "to", *message.receivers, message.formula)'
-            return "wmi_messages", ["for message in wmi_messages(problem).messages:", each]
-        case "hardness":
-            return "wmi_hardness", ["print(wmi_hardness(problem))"]
-        case "relax":
-            return "recoin", [
-                f"run = recoin(problem{_keywords(shown.options())})",
-                "print(run.compensated)",
-                "print(run)",
-            ]
-        case "compensate":
-            prints = ['print("mismatch by iteration:", run.mismatches)', 'print("costs:", run.costs)', "print(run)"]
-            return "recoin", [f"run = recoin(problem{_keywords(shown.options())})", *prints]
-    return "compare_methods", [
-        f"contest = compare_methods(problem{_keywords(shown.options(), 'rule')})",
+def messages() -> list[str]:
+    each = '    print(message.sender, "to", *message.receivers, message.formula)'
+    return _on_problem("wmi_messages", "for message in wmi_messages(problem).messages:", each)
+
+
+def hardness() -> list[str]:
+    return _on_problem("wmi_hardness", "print(wmi_hardness(problem))")
+
+
+def _recoin(*prints: str) -> list[str]:
+    return _on_problem("recoin", f"run = recoin(problem{_keywords(Shown.of().options())})", *prints, "print(run)")
+
+
+def relaxation() -> list[str]:
+    return _recoin("print(run.compensated)")
+
+
+def compensation() -> list[str]:
+    return _recoin('print("mismatch by iteration:", run.mismatches)', 'print("costs:", run.costs)')
+
+
+def cut() -> list[str]:
+    """Where ReCoIn has nothing to cut, or cannot run, the view shows the answer alone."""
+    return compensation() if cut_view.compensation(Shown.of())[0] else _wmi(marginals.trusted_method())
+
+
+def contest() -> list[str]:
+    return _on_problem(
+        "compare_methods",
+        f"contest = compare_methods(problem{_keywords(Shown.of().options(), 'rule')})",
         "for title, column in contest.table().items():",
         '    print(title, *column, sep=" | ")',
-    ]
+    )
 
 
-def _answer(shown: Shown) -> Script:
-    request = marginals.request(shown, fields.METHOD.value)
-    keywords = ("" if request.method == "auto" else f", method={request.method!r}") + _keywords(request.options, "rule")
-    if marginals.answer(shown).refusal:
+def answer() -> list[str]:
+    return _wmi(fields.METHOD.value)
+
+
+def marginal() -> list[str]:
+    return _wmi(fields.METHOD.value, Shown.of().variables())
+
+
+def _wmi(method: str, names: tuple[str, ...] = ()) -> list[str]:
+    shown = Shown.of()
+    request = marginals.request(shown, method)
+    keywords = ("" if method == "auto" else f", method={method!r}") + _keywords(request.options, "rule")
+    if marginals.answer(shown, method).refusal:
         call = f"    print(wmi(problem{keywords}))"
-        return "InputError, wmi", ["try:", call, "except InputError as refusal:", "    print(refusal)"]
-    if fields.VIEW.value == "problem":
-        return "wmi", [f"result = wmi(problem{keywords})", "print(result)", "print(*result.remarks())"]
-    return "wmi", [
-        f"result = wmi(problem{keywords}, marginals={list(shown.variables())!r})",
+        return _on_problem("InputError, wmi", "try:", call, "except InputError as refusal:", "    print(refusal)")
+    if not names:
+        return _on_problem("wmi", f"result = wmi(problem{keywords})", "print(result)", "print(*result.remarks())")
+    return _on_problem(
+        "wmi",
+        f"result = wmi(problem{keywords}, marginals={list(names)!r})",
         "print(result)",
         "for name, marginal in result.marginals.items():",
         "    print(name, marginal.formula or marginal.table())",
-    ]
+    )

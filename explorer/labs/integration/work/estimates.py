@@ -39,6 +39,10 @@ class Literals:
     cut: Cut
     texts: list[str]
     thresholds: list[float]
+    span: list[float]
+    """The range of the copied variable."""
+    masses: Floats
+    """The probability of each bin: by iteration, then for the variable and its copy, then by bin."""
     thetas: Floats
     """By iteration, then for the variable and its copy, then by literal."""
     mismatches: Floats
@@ -78,12 +82,15 @@ def compensation(source: Source, options: Options, ends: tuple[str, ...], other:
     fit = run.fit
     index = next((index for index, cut in enumerate(run.cuts) if set(cut) == set(ends)), 0)
     cut = run.cuts[index]
+    chances = np.array([iteration.chances[index] for iteration in fit.iterations])
     shown = Literals(
         cut,
         literals(run, cut.copied, cut.copied),
         run.tables.numeric.position(cut.copied, fit.thresholds[cut.copied]).tolist(),
+        run.tables.numeric.position(cut.copied, np.array([0.0, 1.0])).tolist(),
+        np.diff(chances[:, :2], prepend=0, append=1).clip(0),
         thetas(np.array([iteration.weights[index] for iteration in fit.iterations])),
-        np.ptp(np.array([iteration.chances[index] for iteration in fit.iterations]), axis=1),
+        np.ptp(chances, axis=1),
     )
     beliefs = [*(iteration.beliefs for iteration in fit.iterations), fit.beliefs]
     names = (cut.copied, cut.host if other in (None, cut.copied) else str(other))

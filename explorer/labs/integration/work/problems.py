@@ -16,6 +16,7 @@ from liftlab.core.integration.formats.reading import format_of, read_problem
 from liftlab.core.integration.formats.writing import Format, write_problem
 from liftlab.core.integration.formula.checks import conflicting
 from liftlab.core.integration.formula.model import Factor, Model, compile_problem
+from liftlab.core.integration.formula.primal_graph import centred_forest
 from liftlab.core.integration.formula.problem import Problem, Role
 from liftlab.core.integration.methods.request import Request
 from liftlab.core.limits import DRAWN_VARIABLES
@@ -35,6 +36,13 @@ class Outline:
     """None if it is too large to draw."""
     read_as: str
     remarks: tuple[str, ...]
+    parts: int
+    """The number of its connected components."""
+
+    @property
+    def loops(self) -> int:
+        """How many edges must go to leave no loop."""
+        return len(self.edges) - len(self.names) + self.parts
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -59,7 +67,8 @@ def model_of(source: Source) -> Model:
 
 def outline(source: Source) -> Outline:
     model = model_of(source)
-    found = Outline(list(model.box), model.booleans, model.edges, None, model.read_as, model.remarks)
+    parts = list(centred_forest(model.neighbours).values()).count(None)
+    found = Outline(list(model.box), model.booleans, model.edges, None, model.read_as, model.remarks, parts)
     if len(found.names) > DRAWN_VARIABLES.value:
         return found
     pairs = [(found.numbers[a], found.numbers[b]) for a, b in found.edges]
