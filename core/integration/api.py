@@ -1,13 +1,18 @@
 """The entry point `wmi`."""
 
+import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from liftlab.core.errors import InputError
+from liftlab.core.files import Source
 from liftlab.core.integration.answer import Integral
 from liftlab.core.integration.formats.reading import Readable, read_problem
+from liftlab.core.integration.formats.writing import name_text
 from liftlab.core.integration.formula.checks import NEGATIVE, conflicting, is_density
 from liftlab.core.integration.formula.model import Model, compile_problem
 from liftlab.core.integration.methods import METHODS
@@ -24,7 +29,7 @@ def wmi(
     *,
     weight: Readable | None = None,
     query: Readable | Iterable[Readable] = (),
-    given: Readable | None = None,
+    given: Readable | Mapping[str, float | bool] | None = None,
     mean: Readable | Iterable[Readable] = (),
     method: str = "auto",
     marginals: bool | str | Iterable[str] = False,
@@ -48,7 +53,8 @@ def wmi(
         The support Δ, and whatever else the text states. `read_problem` says what it may be.
     weight, query, given, mean : optional
         A term that multiplies the weight, formulas to ask about, evidence, and terms whose means are wanted. Each is
-        given as the problem is, and `query` and `mean` may be lists.
+        given as the problem is, and `query` and `mean` may be lists. Evidence may also be a dict of observed
+        values, such as ``{"x": 0.5, "rain": True}``.
     method : {"auto", "exact", "sampling", "recoin", "recoin-poster"}
         "auto" finds each value exactly if that takes a few seconds at most, and otherwise samples it. The last two are
         the poster's Algorithm 1, by the corrected rule and as printed. Their answer has that of "auto" as its `check`.
@@ -88,13 +94,13 @@ def wmi(
     True
     """
     request = Request(method, Options("recoin", K, damping, seed, strategy, remove, thresholds or {}), samples)
-    if draws < 0:
-        raise InputError("the number of draws cannot be negative")
+    if not isinstance(draws, numbers.Integral) or draws < 0:
+        raise InputError("the number of draws must be a whole number, and cannot be negative")
     SAMPLES.check(draws, "Drawing points")
-    stated = read_problem(problem, weight, query, given, mean)
+    stated = read_problem(problem, weight, query, _evidence(given) if isinstance(given, Mapping) else given, mean)
     model = compile_problem(stated)
     names = variables(model, marginals)
-    integral = _with_marginals(integrate(model, replace(request, marginals=names)), names)
+    integral = _with_marginals(integrate_model(model, replace(request, marginals=names)), names)
     if draws and model.box:
         from liftlab.core.integration.sampling.sampler import Sampler
 
@@ -103,20 +109,33 @@ def wmi(
     return replace(integral, problem=stated, options=request.options)
 
 
+def _evidence(values: Mapping[str, object]) -> Source:
+    equations = ["true"]
+    for name, value in values.items():
+        if isinstance(value, numbers.Number | np.bool_):
+            equations.append(f"{name_text(str(name))} = {str(value).lower()}")
+        else:
+            raise InputError(f"the value of {name} must be a number, True or False")
+    return Source("the evidence", "\n".join(equations), format="text")
+
+
 def _with_marginals(integral: Integral, names: tuple[str, ...]) -> Integral:
     check = integral.check and _with_marginals(integral.check, names)
     return replace(integral, marginals={name: integral.marginals[name] for name in names}, check=check)
 
 
-def integrate(model: Model, request: Request) -> Integral:
+def integrate_model(model: Model, request: Request) -> Integral:
     method = import_module(f"liftlab.core.integration.methods.{METHODS[request.method].module}")
     integral: Integral = method.integrate(model, request)
     return integral
 
 
+integrate = integrate_model
+
+
 def variables(model: Model, wanted: bool | str | Iterable[str]) -> tuple[str, ...]:
     """All of them, none, or the named ones."""
-    if isinstance(wanted, bool):
+    if not isinstance(wanted, Iterable):
         return tuple(model.box) if wanted else ()
     names = (wanted,) if isinstance(wanted, str) else tuple(map(str, wanted))
     for name in names:

@@ -29,8 +29,6 @@ class Marginal:
     """If it is exact, where each of its first pieces holds, and the polynomial."""
     pieces: int = 0
     is_boolean: bool = False
-    span: tuple[float, float] | None = None
-    """The variable's range, where `x` does not reach its ends."""
 
     @classmethod
     def of_boolean(cls, false: float, error: float | None = None) -> "Marginal":
@@ -39,11 +37,15 @@ class Marginal:
         return cls(np.arange(2.0), np.array([false, 1 - false]), below, errors, is_boolean=True)
 
     def quantiles(self) -> dict[float, str]:
-        """A real's median and outer deciles, to the digits that the LEVELS resolve."""
-        low, high = self.span or self.x[[0, -1]]
-        digits = 1 - math.floor(math.log10(high - low)) if 0 < high - low < math.inf else 0
-        places = {share: low + (high - low) * np.interp(share, self.below, LEVELS) for share in (0.1, 0.5, 0.9)}
-        return {share: f"{round(place, digits + 1):.12g}" for share, place in places.items()}
+        """A real's median and outer deciles, to the digits that the bins, or else the LEVELS, resolve."""
+        low, high, below = self.x[0], self.x[-1], self.below
+        if self.basis == "sampling":
+            half_bin = (self.x[1] - low) / 2
+            low, high, below = low - half_bin, high + half_bin, np.append(0, self.density.cumsum() / self.density.sum())
+        step = (high - low) * LEVELS[1]
+        decimals = -math.floor(math.log10(step)) if 0 < step < math.inf else 0
+        places = {share: low + (high - low) * np.interp(share, below, LEVELS) for share in (0.1, 0.5, 0.9)}
+        return {share: f"{round(place, decimals) + 0.0:.15g}" for share, place in places.items()}
 
     def __repr__(self) -> str:
         return f"<Marginal: {len(self.x)} points from {self.x[0]:.6g} to {self.x[-1]:.6g}; {self.basis}>"

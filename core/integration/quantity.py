@@ -80,7 +80,8 @@ class Quantity:
         with localcontext(WIDE):
             sides = [abs(end - self.number) for end in self.ends or () if end.is_finite() and end != self.number]
             size = self.number.adjusted()
-            if not sides or min(sides) < abs(self.number).scaleb(-11):
+            is_only_rounding = (self.error or 0) < abs(self.number).scaleb(-14)
+            if not sides or (is_only_rounding and min(sides) < abs(self.number).scaleb(-11)):
                 return size - EXACT_DIGITS + 1
             place = (min(sides) / 2).adjusted()
             has_sign = self.ends and self.ends[0] * self.ends[1] > 0

@@ -9,7 +9,7 @@ from liftlab.core.integration.analysis.comparison import SAMPLING, Contest
 from liftlab.core.integration.analysis.hardness import Hardness, hardness
 from liftlab.core.integration.analysis.region import Region, region
 from liftlab.core.integration.answer import Integral
-from liftlab.core.integration.api import integrate, relax, require_density, require_support, variables
+from liftlab.core.integration.api import integrate_model, relax, require_density, require_support, variables
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.exact.story import Story, story
 from liftlab.core.integration.formats.reading import Readable, read_problem
@@ -207,7 +207,7 @@ def compare_methods(
     runs = comparison.contestants(options)
     estimates = {label: comparison.of_recoin(relax(first, each), truth.levels) for label, each in runs.items()}
     try:
-        sampled = integrate(model, Request("sampling", Options(seed=seed)))
+        sampled = integrate_model(model, Request("sampling", Options(seed=seed)))
     except LimitError as refusal:
         return Contest(truth, estimates, str(refusal))
     return Contest(truth, {**estimates, SAMPLING: comparison.of_sampling(sampled, truth.levels)})

@@ -21,7 +21,7 @@ EXACT, NONE, POSTER, CORRECTED, SAMPLING = "exact", "no compensation", "poster's
 
 
 @dataclass(frozen=True)
-class Entry:
+class Outcome:
     """What one method found. The exact one has only as much as its budget bought."""
 
     z: Quantity | None
@@ -51,8 +51,8 @@ class Entry:
 class Contest:
     """The exact answer, and the estimates by their labels."""
 
-    truth: Entry
-    estimates: Mapping[str, Entry]
+    truth: Outcome
+    estimates: Mapping[str, Outcome]
     refusal: str = ""
     """Why sampling is missing, if it is."""
 
@@ -93,11 +93,11 @@ def contestants(options: Options) -> dict[str, Options]:
     return {NONE: plain, POSTER: replace(options, rule="recoin-poster"), CORRECTED: corrected}
 
 
-def truth(model: Model, names: Iterable[str], work: float = float("inf")) -> Entry:
+def truth(model: Model, names: Iterable[str], work: float = float("inf")) -> Outcome:
     """For a density with a positive Z."""
     found = exact.attempt(first_query_only(model), Request(marginals=tuple(names)), work)
     z, query, *_ = (*found.quantities, None, None)
-    return Entry(z, query, found.marginals)
+    return Outcome(z, query, found.marginals)
 
 
 def _error(run: Recoin, beliefs: Mapping[str, Floats], levels: Levels) -> float:
@@ -108,12 +108,12 @@ def z_of(rule: RuleName, ln_z: float) -> Quantity:
     return Quantity("z", "", rule, exponential(ln_z))
 
 
-def of_recoin(run: Recoin, levels: Levels) -> Entry:
+def of_recoin(run: Recoin, levels: Levels) -> Outcome:
     fit, rule, model = run.fit, run.options.rule, run.model
     query = (
         Quantity(*subjects(model)[1], rule, Decimal(run.probability(model.queries[0])[0])) if model.queries else None
     )
-    return Entry(
+    return Outcome(
         z_of(rule, fit.ln_z),
         query,
         {name: run.marginal(name) for name in fit.beliefs},
@@ -123,9 +123,9 @@ def of_recoin(run: Recoin, levels: Levels) -> Entry:
     )
 
 
-def of_sampling(sampled: Integral, levels: Levels) -> Entry:
+def of_sampling(sampled: Integral, levels: Levels) -> Outcome:
     error = mean_error({name: sampled.marginals[name].below for name in levels}, levels) if levels else None
-    return Entry(sampled.quantities[0], sampled.quantities[1] if sampled.queries else None, sampled.marginals, error)
+    return Outcome(sampled.quantities[0], sampled.quantities[1] if sampled.queries else None, sampled.marginals, error)
 
 
 def against_k(
@@ -148,3 +148,6 @@ def checked(z: Quantity, check: Integral | None) -> str:
 def cut_error(model: Model, options: Options, ln_z: float, proved_density: bool = True) -> float:
     """How far ReCoIn's ln Z is from the true one."""
     return abs(Recoin(replace(model, queries=()), options, proved_density).fit.ln_z - ln_z)
+
+
+Entry = Outcome

@@ -15,6 +15,12 @@ NO_VOLUME = (
     "To define a name, write let NAME = TERM; to observe a value, given NAME = VALUE"
 )
 
+NOT_OBSERVED = (
+    "only a linear equation that stands by itself observes a value. This one has cases, or is part of a larger "
+    "formula, so it has no volume. Give a narrow range in its place, as in given 0.499 < TERM < 0.501, or define a "
+    "name with let NAME = TERM"
+)
+
 
 def observed(problem: Problem) -> tuple[Problem, list[Statement]]:
     """The problem with each linear equation of its evidence solved for one real, and those equations.
@@ -58,7 +64,8 @@ def void_equations(problem: Problem, lower: Lowering) -> Iterator[str]:
         void = [node for node in _wanted(statement.expr, seen) if node.op == "=" and lower(node) is FALSE]
         if any(map(names, void)) and statement.line not in remarked:
             remarked.add(statement.line)
-            yield f"line {statement.line}: {NO_VOLUME}" if statement.line else NO_VOLUME
+            remark = NOT_OBSERVED if statement.role == "given" else NO_VOLUME
+            yield f"line {statement.line}: {remark}" if statement.line else remark
 
 
 def _wanted(root: Expr, seen: set[tuple[Expr, bool]]) -> Iterator[Expr]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 
 from liftlab.core.errors import InputError
 from liftlab.core.integration.answer import Clause, Integral
@@ -32,7 +33,7 @@ class Request:
         if self.method not in METHODS:
             raise InputError(f"the method must be one of {', '.join(METHODS)}")
         if self.samples is not None:
-            if self.samples < 1:
+            if not isinstance(self.samples, Real) or not self.samples >= 1:
                 raise InputError("the number of samples must be at least 1")
             SAMPLES.check(self.samples, "Sampling")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 from typing import Literal, get_args
 
 from liftlab.core.errors import InputError
@@ -29,10 +30,10 @@ class Options:
     """The most updates. With 0 the model is relaxed, and not compensated at all."""
 
     def __post_init__(self) -> None:
-        if self.literals < 0 or self.seed < 0:
+        if not all(isinstance(each, Integral) and each >= 0 for each in (self.literals, self.seed)):
             raise InputError("K and the seed must be whole numbers from 0 up")
         LITERALS.check(max([self.literals, *map(len, self.thresholds.values())]), "ReCoIn")
-        if not 0 <= self.damping < 1:
+        if not (isinstance(self.damping, Real) and 0 <= self.damping < 1):
             raise InputError("the damping must be at least 0 and less than 1")
         if self.rule not in get_args(RuleName):
             raise InputError(f"the rule must be one of {', '.join(get_args(RuleName))}")

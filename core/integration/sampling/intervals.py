@@ -84,6 +84,15 @@ def of_share(parts: Floats, masses: Floats, unseen: float) -> Interval:
     return Interval(share, low, high, ratio.error)
 
 
+def of_signed_quotient(part: Interval, ln_whole: Interval) -> Interval:
+    """A number of either sign over a positive one, from independent estimates."""
+    with np.errstate(over="ignore"):
+        scale = float(np.exp(-ln_whole.value))
+    reach = math.hypot(part.reach, part.value * ln_whole.reach)
+    error = math.hypot(part.error, part.value * ln_whole.error)
+    return Interval(part.value, part.value - reach, part.value + reach, error).times(scale)
+
+
 def of_quotient(ln_part: Interval, ln_whole: Interval) -> Interval:
     """A probability from independent estimates of two logarithms."""
     value = ln_part.value - ln_whole.value
