@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from liftlab.core import InputError, LiftlabError, lift, row_text
+from liftlab.core import InputError, LiftlabError, lift, row_text, smokers_mln
 from liftlab.core.files import Source
 from liftlab.core.lifting.annotated import annotate
 from liftlab.core.lifting.debugger import Regrouping, regroup
@@ -92,6 +92,13 @@ def test_a_network_too_large_to_ground_has_its_answer_its_classes_and_a_script()
         # Ann scores 2, and each of the others talks with probability ½, for 2 − 1.2.
         assert names["result"].objective == pytest.approx(FACTS["objective"]()) == 2 + 0.4 * 999_999
         assert "999,999 × Talks" in folding.folded(spec, 0, "wl").pair.lifted.labels
+
+
+def test_a_large_network_opens_without_being_ground_and_keeps_every_view():
+    spec = ModelSpec("mln", file=smokers_mln(1_000))
+    shape, found = outline(spec), folding.folded(spec, 0, "wl")
+    assert not shape.huge and shape.methods == outline(ModelSpec("mln", file=smokers_mln(3))).methods
+    assert found.pair.ground is None and found.answer.variables == (3 * 1_000**2 + 2 * 1_000, 8)
 
 
 @pytest.mark.parametrize("model", ["meeting", "ising", "matching", "lp"])

@@ -33,7 +33,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             looks = [Look(classes=stage.classes) for stage in found.stages]
             pictures.ground_picture("lifting", pair, looks, STAGE, on_node=_observer(found.ground_clicks))
         else:
-            _never_ground(found, shape)
+            _not_ground(found, shape)
     with lifted_place:
         rounds = [stage.recipes for stage in found.stages] if len(found.looks) > 1 else []
         on_node = _observer([*found.lifted_clicks, *found.ground_clicks])
@@ -106,15 +106,16 @@ def _captions(found: Folded, shape: Outline) -> list[str]:
     return [*passing, f"{last} Play shows how.{invitation}"]
 
 
-def _never_ground(found: Folded, shape: Outline) -> None:
-    note("Ground: never built", "heading")
+def _not_ground(found: Folded, shape: Outline) -> None:
+    note("Ground: not built", "heading")
     note(
-        f"The network has {shape.summary}, too many to write down. People or things that no rule and no fact tells "
+        f"The network has {shape.summary}, too many to draw. People or things that no rule and no fact tells "
         "apart are interchangeable, so a few of each kind were ground, and counted for all."
     )
+    others = "need a smaller domain" if shape.huge else "ground it in full, which takes a while"
     note(
         "The picture has the classes of colour passing, less the observed atoms. Click a class to observe one of its "
-        "members. The views that show every ground variable need a smaller domain.",
+        f"members. The views that show every ground variable {others}.",
         "quiet",
     )
 

@@ -17,7 +17,7 @@ from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.graph_pair import GraphPair, graph_pair, node_name
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load, solvable
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, plain_graph
-from liftlab.explorer.labs.lifting.work.solving import Answer, lifting, summary
+from liftlab.explorer.labs.lifting.work.solving import Answer, answer, lifting
 
 ROUNDS_SHOWN = 24
 RECIPES_SHOWN = 9
@@ -66,20 +66,20 @@ class Folded:
 
 
 def folded(spec: ModelSpec, level: Level, method: PartitionMethod) -> Folded:
-    whole, solved = solvable(spec), lifting(spec, level, method, False)
+    whole, solved = solvable(spec), answer(spec, level, method, False)
     problem: FactorGraph | Annotated
     if isinstance(whole, MarkovNetwork):
         grounding = ground_for_messages(whole)
         problem, found, source = grounding.model, folded_sample(grounding), None
     else:
-        problem, source = whole, spec
-        found = folded_graph(whole if isinstance(whole, FactorGraph) else whole.program, solved.classes)
+        problem, source, apart = whole, spec, lifting(spec, level, method, False).classes
+        found = folded_graph(whole if isinstance(whole, FactorGraph) else whole.program, apart)
     pair = graph_pair(source, problem, found)
     stages = _stages(found, pair, solved.partition, isinstance(problem, FactorGraph))
     drawn: list[int] = pair.ground.nodes.tolist() if pair.ground else []
     listed = enumerate(found.leaders[:LISTED].tolist())
     return Folded(
-        summary(solved),
+        solved,
         pair,
         stages,
         *_moving(pair, stages),

@@ -21,12 +21,15 @@ from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level, rung_of
 from liftlab.core.lifting.relaxations.valid_classes import message_methods
 from liftlab.core.models.builders import SmokersWeights, ising, smokers
+from liftlab.core.models.markov_logic.blocks import Sample
+from liftlab.core.models.markov_logic.grounding import fits_in_full, ground_unconditioned
 from liftlab.core.models.markov_logic.listing import asked_atoms
 from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.graph_input import work as graphs
 from liftlab.explorer.views.given import Given
 
+GROUND_AT_ONCE = 100_000
 _WEIGHT = re.compile(r"^[-+]?[\d.]+(e[-+]?\d+)?\s+", re.IGNORECASE)
 
 
@@ -114,13 +117,20 @@ def _fitting(model: FactorGraph | MarkovNetwork, spec: ModelSpec) -> dict[str, i
 
 
 def solvable(spec: ModelSpec) -> FactorGraph | Annotated | MarkovNetwork:
-    """What `load` gives, or the network itself if it is too large to ground."""
+    """What `load` gives, or the network itself if it is large: its answer does not need all of it ground."""
+    unground = network(spec)
+    if unground and _parts(unground) > GROUND_AT_ONCE and all(unground.short_forms):
+        return unground
     try:
         return load(spec)
     except LimitError:
-        if (unground := network(spec)) is None:
+        if unground is None:
             raise
         return unground
+
+
+def _parts(model: MarkovNetwork) -> int:
+    return max(model.atom_count, model.grounding_count)
 
 
 @lru_cache(maxsize=2)
@@ -165,26 +175,33 @@ def grounded(spec: ModelSpec, level: int) -> Annotated:
 def outline(spec: ModelSpec) -> Outline:
     problem = solvable(spec)
     if isinstance(problem, MarkovNetwork):
-        return _of_huge(problem, spec)
+        return _of_network(problem, spec)
     if isinstance(problem, Annotated):
         size = problem.program.size
         summary = f"{counted(size.variables, 'variable')} and {counted(size.constraints, 'constraint')}"
         quick: tuple[Level, ...] = (0,) if size.entries <= QUICK_ENTRIES else ()
         return Outline(summary, problem.reading, False, (), problem.tuples is not None, {"0": PROGRAM_METHODS}, quick)
-    observed = int((problem.evidence != UNOBSERVED).sum())
-    summary = (
-        f"{counted(len(problem), 'variable')} ({observed:,} observed) and {counted(problem.factor_count, 'factor')}"
-    )
-    named = tuple(name for name in RELAXATIONS if not rung_of(name).refusal(problem))
+    return _of_model(problem, spec)
+
+
+def _of_model(model: FactorGraph, spec: ModelSpec) -> Outline:
+    observed = int((model.evidence != UNOBSERVED).sum())
+    summary = f"{counted(len(model), 'variable')} ({observed:,} observed) and {counted(model.factor_count, 'factor')}"
+    named = tuple(name for name in RELAXATIONS if not rung_of(name).refusal(model))
     levels: tuple[Level, ...] = *range(6), *named
-    methods = {str(level): methods_for(problem, level) for level in levels} | {"messages": message_methods(problem)}
-    quick = tuple(level for level in levels if is_quick(problem, level))
-    clicked = tuple(_fitting(problem, spec).items())
-    return Outline(summary, problem.reading, True, named, True, methods, quick, len(problem) - 2, clicked)
+    methods = {str(level): methods_for(model, level) for level in levels} | {"messages": message_methods(model)}
+    quick = tuple(level for level in levels if is_quick(model, level))
+    clicked = tuple(_fitting(model, spec).items())
+    return Outline(summary, model.reading, True, named, True, methods, quick, len(model) - 2, clicked)
 
 
-def _of_huge(model: MarkovNetwork, spec: ModelSpec) -> Outline:
+def _of_network(model: MarkovNetwork, spec: ModelSpec) -> Outline:
+    """If it could be ground, it has the choices of a sample, whose factors have the same shapes."""
     summary = f"{counted(model.atom_count, 'atom')} and {counted(model.grounding_count, 'ground formula')}"
     methods: dict[str, tuple[PartitionMethod, ...]] = {"0": ("wl",), "1": ("wl",), "exact": ("orbits",)}
     clicked = tuple(_fitting(model, spec).items())
-    return Outline(summary, model.reading, True, ("exact",), True, methods, (), model.atom_count, clicked, huge=True)
+    shape = Outline(summary, model.reading, True, ("exact",), True, methods, (), model.atom_count, clicked, huge=True)
+    if not fits_in_full(model):
+        return shape
+    sample = _of_model(ground_unconditioned(Sample(replace(model, facts={}), 0)).model, spec)
+    return replace(shape, named_levels=sample.named_levels, methods=sample.methods, huge=False)

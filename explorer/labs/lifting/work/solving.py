@@ -13,6 +13,7 @@ from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.core.lifting.result import Lifting
 from liftlab.core.lp.program import TOLERANCE, Size, Status
+from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, solvable, whole_result
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
@@ -92,10 +93,10 @@ class Solved:
 
 @lru_cache(maxsize=1)
 def lifting(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Lifting:
-    given = spec.result and whole_result(spec)
+    given = whole_result(spec)
     if isinstance(given, Lifting) and (given.level or 0, given.method) == (level, method):
         return given
-    return lift(solvable(spec), level=level, partition=method, whole=whole)
+    return lift(load(spec), level=level, partition=method, whole=whole)
 
 
 def summary(found: Lifting) -> Answer:
@@ -114,7 +115,7 @@ def summary(found: Lifting) -> Answer:
         found.bounds,
         found.settled_at,
         found.notes,
-        int(found.classes.max()) + 1,
+        int(found.classes.max(initial=-1)) + 1,
         beliefs.score if beliefs and found.gap is not None else None,
         found.gap,
         int(beliefs.fractional.sum()) if beliefs else None,
@@ -124,6 +125,9 @@ def summary(found: Lifting) -> Answer:
 
 
 def answer(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> Answer:
+    """A large network is ground no further than the answer needs."""
+    if isinstance(problem := solvable(spec), MarkovNetwork):
+        return summary(lift(problem, level=level, partition=method, whole=whole))
     return summary(lifting(spec, level, method, whole))
 
 
