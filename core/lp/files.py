@@ -172,7 +172,25 @@ def _check_bounds(source: Source, text: str, sections: _Sections, program: Linea
 
 
 def write_mps(program: LinearProgram) -> str:
-    """The program as an MPS file. Characters that the format forbids in a name become underscores."""
+    """Write a linear program as the text of an MPS file, which other solvers read.
+
+    Parameters
+    ----------
+    program : LinearProgram
+        Characters that the format forbids in a name become underscores.
+
+    Returns
+    -------
+    str
+        With the program's sense and its objective's constant. `read_model` reads it back.
+
+    Examples
+    --------
+    >>> from liftlab.core import Source, read_model, write_mps
+    >>> program = read_model(Source("plan.lp", "Maximize 3 x + 2 y Subject To x + y <= 4 End"))
+    >>> read_model(Source("plan.mps", write_mps(program)))
+    <LinearProgram: maximise over 2 variables, 1 constraint>
+    """
     highs = load(program)
     for column, name in enumerate(_plain(program.column_names)):
         highs.passColName(column, name)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from xml.etree import ElementTree
 
@@ -25,6 +25,8 @@ _BLOCK = re.compile(r"\s*+(network|variable|probability)\b([^{}]*+)\{((?:[^{}]++
 _STATES = re.compile(r"\s*type\s+discrete\s*\[\s*(\d{1,9})\s*\]\s*\{([^{}]*)\}\s*;?\s*")
 _ENTRY = re.compile(r"\s*(?:(table|default)\b|\((.*)\))([^()]*)", re.DOTALL)
 _WORD = re.compile(r'"([^"]*)"|([^\s,|"]+)')
+_PHRASE = re.compile(r"[(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^\s,|][^,|]*+")
+"""pgmpy quotes no names, and writes `very low` or the interval `(0, 1]` between commas."""
 
 States = dict[str, list[str]]
 
@@ -43,10 +45,10 @@ def read_bif(source: Source) -> FactorGraph:
     states: States = {}
     for kind, head, body, line in blocks:
         if kind == "variable":
-            name, declared = head.strip().strip('"'), _STATES.fullmatch(body)
-            if not declared or len(_words(declared[2])) != int(declared[1]):
+            name = head.strip().strip('"')
+            if (own := _declared_states(body)) is None:
                 raise source.error(f"{name[:40]} needs its states, such as: type discrete [ 2 ] {{ yes, no }};", line)
-            _declare(states, name, _words(declared[2]), source, line)
+            _declare(states, name, own, source, line)
     tables = [_bif_table(source, states, *block[1:]) for block in blocks if block[0] == "probability"]
     return _network(source, "BIF", states, tables)
 
@@ -63,13 +65,31 @@ def _blocks(source: Source) -> Iterator[tuple[str, str, str, int]]:
         raise source.error("a whole block is needed here: network, variable or probability, and then { … }", line)
 
 
-def _words(text: str) -> list[str]:
-    return [quoted or plain for quoted, plain in _WORD.findall(text)]
+def _names(text: str, fit: Callable[[list[str]], bool]) -> list[str]:
+    """The words of a list, unless only what stands between its commas fits."""
+    words = [quoted or plain for quoted, plain in _WORD.findall(text)]
+    if fit(words):
+        return words
+    phrases = [phrase.strip() for phrase in _PHRASE.findall(text)]
+    return phrases if fit(phrases) else words
+
+
+def _declared_states(body: str) -> list[str] | None:
+    if not (declared := _STATES.fullmatch(body)):
+        return None
+    count = int(declared[1])
+    own = _names(declared[2], lambda names: len(names) == count)
+    return own if len(own) == count else None
 
 
 def _bif_table(source: Source, states: States, head: str, body: str, line: int) -> _Conditional:
     """A row is given for some states of the parents, or by default. A whole table has the child changing slowest."""
-    child, *parents = _words(head.strip().removeprefix("(").removesuffix(")")) or [""]
+    listed = head.strip().removeprefix("(").removesuffix(")")
+    child, *parents = _names(listed, lambda names: all(name in states for name in names)) or [""]
+
+    def are_states(given: list[str]) -> bool:
+        return len(given) == len(parents) and all(s in states[p] for s, p in zip(given, parents, strict=True))
+
     shape = _shape(source, states, [*parents, child], line)
     table, default = np.full(shape, np.nan), None
     for text in filter(str.strip, body.split(";")):
@@ -81,8 +101,7 @@ def _bif_table(source: Source, states: States, head: str, body: str, line: int) 
         elif entry[1] == "default":
             default = _probabilities(source, entry[3], shape[-1], child, line)
         else:
-            given = _words(entry[2])
-            if len(given) != len(parents) or any(s not in states[p] for s, p in zip(given, parents, strict=True)):
+            if not are_states(given := _names(entry[2], are_states)):
                 raise source.error(f"({entry[2][:60]}) is not a state for each parent of {child}", line)
             row = tuple(states[parent].index(state) for state, parent in zip(given, parents, strict=True))
             table[row] = _probabilities(source, entry[3], shape[-1], child, line)

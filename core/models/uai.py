@@ -121,9 +121,26 @@ def read_uai(source: Source) -> FactorGraph:
         )
         for shape, (alike, starts) in by_shape.items()
     ]
-    model = assemble([str(variable) for variable in range(count)], np.array(states), parts)
     kind = "Markov" if numbers.words[0].upper() == "MARKOV" else "Bayesian"
+    if kind == "Bayesian" and _has_children_slowest(parts, count):
+        cause = "these tables add up to 1 only with the child changing slowest, as pgmpy writes them"
+        raise source.error(f"{cause}, and in the UAI format it changes fastest: save the network as BIF")
+    model = assemble([str(variable) for variable in range(count)], np.array(states), parts)
     return replace(model, reading=f"a {kind} network in the UAI format, of {counted(count, 'variable')}")
+
+
+def _has_children_slowest(parts: list[Factors], count: int) -> bool:
+    """Whether each variable is the last in one scope, but the tables are its distributions only in the other order."""
+    children = [child for part in parts for child in part.scopes[:, -1:].ravel().tolist()]
+    if sorted(children) != list(range(count)) or any(part.tables.ndim < 2 for part in parts):
+        return False
+
+    def add_up(logs: Floats, axis: int) -> bool:
+        return bool((abs(np.logaddexp.reduce(logs, axis)) < 1e-3).all())
+
+    if all(add_up(part.tables, -1) for part in parts):
+        return False
+    return all(add_up(part.tables.reshape(len(part.tables), part.tables.shape[-1], -1), 1) for part in parts)
 
 
 def with_uai_evidence(model: FactorGraph, source: Source) -> FactorGraph:

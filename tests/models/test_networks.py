@@ -115,3 +115,25 @@ def test_an_edge_list_with_such_names_is_no_model(text):
 def test_other_formats_are_refused_by_name(name, text, cause):
     with pytest.raises(InputError, match=cause):
         read_model(Source(name, text))
+
+
+def test_names_with_spaces_and_intervals_need_no_quotes():
+    text = """network unknown { }
+    variable soil type { type discrete [ 2 ] { very dry, wet }; }
+    variable age { type discrete [ 2 ] { (0, 1], (1, 2] }; }
+    variable crop { type discrete [ 2 ] { poor, rich }; }
+    probability ( soil type ) { table 0.4, 0.6 ; }
+    probability ( age ) { table 0.3, 0.7 ; }
+    probability ( crop | soil type, age ) { ( very dry, (1, 2] ) 0.9, 0.1; default 0.5, 0.5; }"""
+    model = read_model(Source("farm.bif", text))
+    assert model.state_names[:2] == (("very dry", "wet"), ("(0, 1]", "(1, 2]"))
+    assert model.score(np.array([0, 1, 0])) == pytest.approx(math.log(0.4 * 0.7 * 0.9))
+
+
+def test_a_uai_network_with_its_tables_transposed_is_refused():
+    start = "BAYES 2  2 3  2  1 0  2 0 1  2 0.4 0.6  6 "
+    with pytest.raises(InputError, match="child changing slowest"):
+        read_model(Source("n.uai", start + "0.1 0.5  0.2 0.25  0.7 0.25"))
+    for table in ("0.1 0.2 0.7  0.5 0.25 0.25", "0.1 0.2 0  0.5 0.25 0"):  # the second has taken in evidence
+        model = read_model(Source("n.uai", start + table))
+        assert model.score(np.array([1, 0])) == pytest.approx(math.log(0.6 * 0.5))
