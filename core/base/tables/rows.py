@@ -16,6 +16,8 @@ LINES_IN_A_CELL = 50
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _QUOTED = re.compile(r'"[^"]*"')
 _FENCE = re.compile(r"```\w*\s*$")
+_RULE = re.compile(r"[\s|]*:?-{3,}:?\s*\|[-\s:|]*$")
+"""The line under the header of a table in Markdown."""
 _DECLARATION = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _SPACED_WITH_COMMAS = re.compile(r"[^\s,]+\s+[^\s,]+\s+([-+]?\d+,\d+|\{.*\})\s*$|[^,]*\s#\s")
 
@@ -75,6 +77,8 @@ def rows(source: Source, separator: str | None, comments: str = "#%", trim: bool
     for number, line in numbered:
         if separator is None:
             cells = words(line)
+        elif separator == "|" and _RULE.match(line):
+            continue
         else:
             if '"' in line and line[0] not in "#%":
                 cells = _quoted_cells(number, line, numbered, separator, source, trim)

@@ -31,14 +31,16 @@ class Table:
         return cls(source, separator, list(islice(rows(source, separator), SAMPLE)))
 
     def under(self, header: Row) -> "Table":
-        """The table with this header. R leaves out the title above its rows' names, which is put back."""
+        """The table with this header. R and pandas leave out the title above their rows' numbers, which is put back."""
         table = replace(self, header=header)
         if table.body and all(len(row.cells) == len(header.cells) + 1 for row in table.body):
-            names = table.column(0)
+            names, lines = table.column(0), self.source.text.split("\n", table.body[0].line)
             counting = names == [str(number + 1) for number in range(len(names))]
-            quoted = self.source.text.split("\n", table.body[0].line)[table.body[0].line - 1].startswith('"')
+            quoted = lines[table.body[0].line - 1].startswith('"')
+            indented = lines[header.line - 1].startswith("  ") and not lines[table.body[0].line - 1].startswith(" ")
             if len(set(names)) == len(names) and (
-                (quoted and all(map(is_count, names))) or (counting and not table.is_numeric(len(header.cells)))
+                ((quoted or indented) and all(map(is_count, names)))
+                or (counting and not table.is_numeric(len(header.cells)))
             ):
                 return replace(self, header=Row(header.line, ["", *header.cells]))
         return table

@@ -22,14 +22,16 @@ _VALUE_TITLES = ("colou?r", "class", "block|part|partition|group|cell|cluster|or
 """In order of preference."""
 
 
-class Entry(NamedTuple):
+class NamedValue(NamedTuple):
     name: str
     value: str
     """Empty if the row has none."""
     line: int
 
 
-def read_values(source: Source, known: Callable[[str], bool], count: int, roles: tuple[str, str]) -> Iterator[Entry]:
+def read_values(
+    source: Source, known: Callable[[str], bool], count: int, roles: tuple[str, str]
+) -> Iterator[NamedValue]:
     """The rows of a table about `count` names, of which `known` tells. `roles` are such as ("Node", "Colour").
 
     Without a header, the name comes first and the rest of the row is its value. Unknown names are handed on.
@@ -47,11 +49,11 @@ def read_values(source: Source, known: Callable[[str], bool], count: int, roles:
             value = [cells[place] for place in value_at]
             if value_at == [len(table.titles) - 1]:
                 value = cells[value_at[0] :]
-            yield Entry(cells[name_at], " ".join(value).strip(), line)
+            yield NamedValue(cells[name_at], " ".join(value).strip(), line)
         elif not known(cells[0]) and known(spread := (table.separator or " ").join(cells[:-1])):
-            yield Entry(spread, cells[-1], line)
+            yield NamedValue(spread, cells[-1], line)
         else:
-            yield Entry(cells[0], " ".join(cells[1:]), line)
+            yield NamedValue(cells[0], " ".join(cells[1:]), line)
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,8 @@ class _Names:
 
     def rows(self, separator: str | None) -> Iterator[Row]:
         for line, written in rows(self.source, separator, comments="", trim=False):
+            if separator is None and "#" in written[2:]:
+                del written[written.index("#", 2) :]
             cells: list[str] = []
             for cell in written:
                 if (

@@ -80,7 +80,17 @@ def find_columns(table: Table) -> Columns:
     beyond = [without_remarks(row.cells, table)[2:] for row in table.body]
     if len(beyond) > 1 and all(len(cells) > 1 or (cells and not is_number(cells[0])) for cells in beyond):
         raise _which_columns(table, _likely_columns(table))
+    if _starts_with_row_numbers(table):
+        raise _which_columns(table, [1, 2])
     return Columns(table, 0, 1, 2, width=3)
+
+
+def _starts_with_row_numbers(table: Table) -> bool:
+    """pandas counts its rows from 0. So do the tails of a weighted path, but those make no loops."""
+    if table.separator != "," or len(table.body) < 3 or any(len(row.cells) != 3 for row in table.body):
+        return False
+    counting = all(row.cells[0] == str(number) for number, row in enumerate(table.body))
+    return counting and all(map(is_count, table.column(2))) and any(row.cells[0] == row.cells[1] for row in table.body)
 
 
 def present_choice(source: Source) -> Question:

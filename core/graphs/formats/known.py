@@ -42,7 +42,11 @@ def _looks_like_nauty(start: Source) -> bool:
 _REMARKS = r"(?:#.*\n\s*)*+"
 _DOT = r'(?:(?:#.*|//.*|/\*[\s\S]*?\*/)\s*)*+(strict\s+)?(di)?graph(\s+[\w.]+|\s*"[^"]*")?\s*\{'
 _NODE_LINK = r'\[\s*\{\s*"|\{\s*"(?=[\s\S]*?(?:(?:nodes|links|edges|elements)"\s*:|(?:directed|multigraph)"\s*:))'
-_LITERAL = r"""(\w+\s*=\s*)?((\w+View|(np\.)?array|(torch\.)?tensor)\()?(\[\s*[\[(]|[\[({]\s*([({]|[-\w'". ]+[,:]))"""
+_LITERAL = (
+    r"(?!\([^()\n]*\)\t\S)"  # a table of nodes such as (0, 1)
+    r"(\w+\s*=\s*)?((\w+View|(np\.)?array|(torch\.)?tensor)\()?"
+    r"""(\[\s*[\[(]|[\[({]\s*([({]|([-\w'". ]+|"[^"\n]*"|'[^'\n]*')[,:]))"""
+)
 
 FORMATS = {
     "mtx": Format("Matrix Market", read_matrix_market, ".mtx", _starts(r"%+\s*MatrixMarket")),
@@ -61,8 +65,8 @@ FORMATS = {
         "a matrix of digits", adjacency.read_packed, "", _starts(_REMARKS + r"([01]{2,}\s*(\n\s*|\Z)){2,}+\Z")
     ),
     "tgf": Format("TGF", typed.read_tgf, ".tgf", _starts(r"1 +[^\W\d].*\n(\d+ .*\n)*+#\n\d+ \d")),
-    "adjlist": Format("lists of neighbours", typed.read_neighbours, ".adjlist", typed.looks_like_neighbours),
     "arrows": Format("edges drawn as lines or arrows", typed.read_arrows, "", typed.looks_like_arrows),
+    "adjlist": Format("lists of neighbours", typed.read_neighbours, ".adjlist", typed.looks_like_neighbours),
     "matrix": Format("an adjacency matrix", adjacency.read_matrix),
     "edges": Format("an edge list", edge_list.read_table),
 }

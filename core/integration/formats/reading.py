@@ -28,12 +28,15 @@ _FORMULA_MARK = re.compile(r"[\n<>=;*^≤≥]|\s[-+/]\s|\sin\s*\[")
 _FILE_MARK = re.compile(r"\.[A-Za-z]\w*$|^[~.]*/|\\")
 
 
-def format_of(source: Source) -> str:
+def problem_format(source: Source) -> str:
     if source.format is None:
         return "json" if _JSON.match(source.text) else "smtlib" if _SMTLIB.match(source.text) else "text"
     if source.format not in PROBLEM_FORMATS:
         raise source.error(f"{source.format} is no format of a problem: there are text, smtlib and json")
     return PROBLEM_FORMATS[source.format]
+
+
+format_of = problem_format
 
 
 def read_problem(
@@ -134,7 +137,7 @@ def _read_string(string: str, known: Mapping[str, Expr], role: Role) -> Problem:
 
 
 def _read_text(source: Source, known: Mapping[str, Expr], role: Role) -> Problem:
-    match format_of(source):
+    match problem_format(source):
         case "json" if role != "support":
             raise source.error(f"density JSON holds a whole problem, and cannot be its {role} file")
         case "json":
