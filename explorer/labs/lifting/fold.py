@@ -8,6 +8,7 @@ from liftlab.explorer.labs.lifting import fields, pictures, rules, solve
 from liftlab.explorer.labs.lifting.fields import CLICKED, STAGE
 from liftlab.explorer.labs.lifting.work import folding
 from liftlab.explorer.labs.lifting.work.folding import Click, Folded
+from liftlab.explorer.labs.lifting.work.graph_pair import ROOMY
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, typed_rules
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer
@@ -95,7 +96,7 @@ def _marks(found: Folded, shape: Outline) -> list[Mark]:
     else:
         marks.append(Mark("square", "a constraint"))
     marks.append(Mark("classes", "same letter: alike"))
-    if any(found.pair.multiplicities):
+    if any(found.pair.multiplicities) and found.class_count <= ROOMY:
         marks.append(Mark("line", f"number: {'factors' if shape.is_model else 'constraints'} per variable"))
     return marks
 

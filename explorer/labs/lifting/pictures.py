@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
 from liftlab.explorer.labs.lifting.canvas import canvas
-from liftlab.explorer.labs.lifting.work.graph_pair import GraphPair
+from liftlab.explorer.labs.lifting.work.graph_pair import ROOMY, GraphPair
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.graph import Overlay, Part
@@ -55,7 +55,7 @@ def _picture(
         looks,
         height=1,
         follows=follows,
-        edge_labels=edge_labels,
+        edge_labels=edge_labels if len(drawn.nodes) <= ROOMY else (),
         edge_tips=[label and f"each variable is in {label} such factors" for label in edge_labels],
         topics={topic: Part(edges=range(drawn.graph.m))},
         overlay=Overlay("lifting/heading", heading, margin=10),

@@ -8,7 +8,7 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.lifting.explain.folded_graph import FoldedGraph, folded_graph
 from liftlab.core.models.model import UNOBSERVED, FactorGraph
-from liftlab.explorer.labs.lifting.work.graph_pair import GraphPair, graph_pair, state_name
+from liftlab.explorer.labs.lifting.work.graph_pair import ROOMY, GraphPair, graph_pair, state_name
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import dials
@@ -59,7 +59,7 @@ def belief_pictures(
     if exact is not None:
         truth = dials(model, exact, np.arange(len(model)))
         labels = [
-            _with_exact(label, truth[found.classes[: len(model)] == index])
+            _with_exact(label, truth[found.classes[: len(model)] == index], len(found.sizes) <= ROOMY)
             for label, index in zip(pair.lifted.labels, pair.lifted.nodes, strict=True)
         ]
         pair = replace(pair, lifted=replace(pair.lifted, labels=labels))
@@ -67,12 +67,13 @@ def belief_pictures(
     return BeliefPictures(pair, ground, lifted, followed, bool((model.states == 2).all()))
 
 
-def _with_exact(label: str, shares: Floats) -> str:
+def _with_exact(label: str, shares: Floats, has_room: bool) -> str:
     """The true marginals may differ within one of BP's classes."""
     if not len(shares) or np.isnan(shares).any():
         return label
     exact = "exact " + "–".join(dict.fromkeys(f"{share:.2f}" for share in (shares.min(), shares.max())))
-    return both if len(both := f"{label}: {exact}") <= LONGEST_LABEL else exact
+    both = f"{label}: {exact}"
+    return both if has_room and len(both) <= LONGEST_LABEL else exact
 
 
 def _followed(

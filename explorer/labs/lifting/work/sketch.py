@@ -184,7 +184,9 @@ def _meeting(whole: Graph) -> Sketch:
     people = whole.n // 2
     seats = np.exp(1j * (np.pi / 2 - 2 * np.pi * (np.arange(people) + 0.5 * (people % 2 == 0)) / people))
     places = np.concatenate([seats, 1.75 * seats])
-    return Sketch(whole, np.column_stack([1.3 * places.real, places.imag]), f"meeting-{people}", np.arange(whole.n), "")
+    return Sketch(
+        whole, np.column_stack([1.15 * places.real, places.imag]), f"meeting-{people}", np.arange(whole.n), ""
+    )
 
 
 def _people(drawing: graphs.Drawing, model: FactorGraph, wanted: Sequence[int]) -> Sketch:
