@@ -64,6 +64,13 @@ def select(
     return _choose(st.selectbox, label, field, options, then, **more)
 
 
+def notches(
+    label: str, field: Field[T], options: Sequence[T] | Mapping[T, str] | None = None, *, then: Then = None, **more: Any
+) -> T:
+    """A slider that stops at evenly spaced options, which are as for `segments`."""
+    return _choose(st.select_slider, label, field, options, then, **more)
+
+
 def slider(label: str, field: Number[N], *, then: Then = None, **more: Any) -> N:
     st.slider(min_value=field.low, max_value=field.high, **_bound(field, then, label), **more)
     return field.value

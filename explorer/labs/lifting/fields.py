@@ -10,7 +10,7 @@ from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.fields import GRAPH
-from liftlab.explorer.labs.lifting import examples
+from liftlab.explorer.labs.lifting import examples, scale_fields  # noqa: F401 (its fields are saved too)
 from liftlab.explorer.labs.lifting.work.debugging import Proposal
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.state.fields import Choice, Field, Index, Number, Step
@@ -30,6 +30,7 @@ VIEW = Contents(
         "Tighten": [
             View("hierarchy", "Hierarchy", "What does a tighter bound cost?", "hierarchy:show", "script:of_hierarchy"),
         ],
+        "Scale": [View("scale", "Scale", "When does lifting pay?", "scale:show", "scale:script")],
         "Debug": [
             View("debug", "Partition", "Is my lifting valid?", "debug:show", "script:of_debug"),
             View("why", "Why?", "Why can't these two be merged?", "why:show", "script:of_why"),
@@ -104,7 +105,7 @@ WITHOUT_MODEL = ("figures",)
 WITHOUT_LEVEL = ("messages",)
 _MODELS_ONLY = "hierarchy", "messages"
 _WITHOUT_GROUNDING = "fold", "scale", *WITHOUT_MODEL
-_ON_THE_WHOLE_LP = "program", "matrix", "locality", "debug", "why"
+_ON_THE_WHOLE_LP = "program", "scale", "matrix", "locality", "debug", "why"
 
 
 def spec() -> ModelSpec:

@@ -28,6 +28,9 @@ _GRAPHS = {"mckay": "McKay", "frucht": "Frucht"}
 def pick_model() -> ModelSpec:
     kind = select("Model", MODEL, MODELS, then=fields.forget_model)
     model_files.uploads(kind)
+    if fields.VIEW.value == "scale" and kind not in FILES:  # that view chooses the domain and the evidence itself
+        weight_sliders(kind)
+        return fields.spec()
     if kind == "meeting":
         note("People like to talk, but not at once. Each rule scores its weight whenever it holds.", "quiet")
         select("People", PEOPLE, {count: f"{count:,}" for count in PEOPLE.options}, then=fields.forget_level)

@@ -28,7 +28,7 @@ def show(spec: ModelSpec, shape: Outline, view: str) -> None:
         clicked = ", ".join(f"{name} = {state}" for name, state in shape.observations)
         note(f"Observed by a click: {clicked}.", "quiet")
         st.button("Forget these", on_click=fields.CLICKED.reset, type="tertiary", icon=":material/backspace:")
-    if shape.huge:
+    if shape.huge or view == "scale":
         return
     if view in ("fold", "program", "solve", "hierarchy", "messages", "matrix"):
         valid = shape.methods_at("messages" if view == "messages" else level)

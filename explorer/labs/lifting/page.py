@@ -40,5 +40,6 @@ def show() -> None:
             segments("_Level", fields.LEVEL, levels, then=fields.forget_level, help=_MEANING)
     with st.sidebar:
         options.show(spec, shape, view)
-        note(f"{shape.summary}.", "quiet")
+        if view != "scale":
+            note(f"{shape.summary}.", "quiet")
     fields.VIEW.show(view, spec, shape)

@@ -6,7 +6,7 @@ from liftlab import core
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.graph_input.script import graph_lines
 from liftlab.explorer.labs.lifting import fields, hierarchy, locality, matrix, solve, why
-from liftlab.explorer.labs.lifting.work import debugging, matrices
+from liftlab.explorer.labs.lifting.work import debugging, matrices, scaling
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline
 from liftlab.explorer.views.compute import compute
 
@@ -24,8 +24,11 @@ def script() -> str:
 
 
 def _model(spec: ModelSpec, shape: Outline) -> list[str]:
+    is_growing = fields.view(shape) == "scale" and compute(scaling.members, spec)
+    if is_growing and spec.graph:  # the view's own lines make the model
+        return []
     clicks = [f"model = model.observe({dict(shape.observations)!r})"] if shape.observations else []
-    return [*_unclicked(spec, "read_mln" if shape.huge else "read_model"), *clicks]
+    return [*_unclicked(spec, "read_mln" if shape.huge or is_growing else "read_model"), *clicks]
 
 
 def _unclicked(spec: ModelSpec, reader: str) -> list[str]:

@@ -12,10 +12,22 @@ from liftlab.explorer.labs.lifting.work import (
     matrices,
     passing,
     programs,
+    scaling,
     solving,
 )
 
-__all__ = ["debugging", "experiments", "files", "folding", "matrices", "passing", "programs", "solving", "warm_up"]
+__all__ = [
+    "debugging",
+    "experiments",
+    "files",
+    "folding",
+    "matrices",
+    "passing",
+    "programs",
+    "scaling",
+    "solving",
+    "warm_up",
+]
 
 
 def warm_up() -> None:
