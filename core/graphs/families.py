@@ -1,7 +1,7 @@
 """Named graphs and families, each with a drawing that shows its symmetry."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 import numpy as np
@@ -31,6 +31,11 @@ def frucht() -> Graph:
 def mckay() -> Graph:
     places = [(-2.4, 0.7), (-2.4, -0.7), (-1.4, 0), (-0.47, 0), (0.47, 0), (1.4, 0), (2.4, 0.7), (2.4, -0.7)]
     return _from_one("1-2 1-3 2-3 3-4 4-5 5-6 6-7 6-8 7-8", places)
+
+
+def fish() -> Graph:
+    places = [(-2.3, 0), (-1.4, 0.95), (-1.4, -0.95), (-0.5, 0), (0.5, 0), (1.5, 0), (2.3, 0.95), (2.3, -0.95)]
+    return _from_one("1-2 1-3 2-4 3-4 4-5 5-6 6-7 6-8 7-8", places)
 
 
 def theta() -> Graph:
@@ -204,6 +209,24 @@ def cai_furer_immerman(base: Graph, twisted: bool = False) -> Graph:
         owners.append(len(choices))
     graph = Graph.of(names, edges)
     return graph if base.positions is None else replace(graph, positions=_gadget_drawing(base, base.positions, owners))
+
+
+@dataclass(frozen=True)
+class Gadget:
+    """The nodes that stand for one node of a Cai–Fürer–Immerman graph's base."""
+
+    nodes: tuple[int, ...]
+    twisted: bool
+
+
+def cfi_gadgets(graph: Graph) -> tuple[Gadget, ...]:
+    """The gadgets of what `cai_furer_immerman` made. They are read from the nodes' names, and so outlive edits."""
+    found: dict[tuple[str, bool], list[int]] = {}
+    for node, name in enumerate(graph.names):
+        owner, _, bits = name.partition(":")
+        if bits:
+            found.setdefault((owner, bits.count("1") % 2 == 1), []).append(node)
+    return tuple(Gadget(tuple(nodes), twisted) for (_, twisted), nodes in found.items())
 
 
 def _gadget_drawing(base: Graph, places: Floats, sizes: list[int]) -> Floats:

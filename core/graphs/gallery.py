@@ -53,7 +53,7 @@ _SEED = _whole("Seed", 1, 0)
 GALLERY = {
     "mckay": Exhibit(
         "McKay",
-        "The paper's example: 1-WL confuses the triangles' outer corners with the bridge.",
+        "1-WL confuses the triangles' outer corners with the bridge.",
         families.mckay,
         rival="theta",
     ),
@@ -62,6 +62,11 @@ GALLERY = {
         "Every node has three neighbours, so 1-WL sees one class. Yet it has no symmetry.",
         families.frucht,
         rival="truncated-tetrahedron",
+    ),
+    "fish": Exhibit(
+        "Fish",
+        "Head and tail look alike at first. Each round sees one step further, and tells more apart.",
+        families.fish,
     ),
     "theta": Exhibit(
         "Theta graph", "Three paths between two nodes. To 1-WL it is the McKay graph.", families.theta, rival="mckay"

@@ -1,6 +1,6 @@
 """The user's graph on the canvas, as most views show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +17,12 @@ from liftlab.explorer.labs.refinement.work.shared import Picture
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input
-from liftlab.explorer.views.graph import Edit, Frame, graph_view
+from liftlab.explorer.views.graph import Edit, Frame, Overlay, graph_view
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.text import note
+
+OVERLAY_MARGIN = 8
 
 
 def centre(spec: GraphSpec) -> str:
@@ -50,17 +53,24 @@ def canvas(
     height: float = 1.0,
     on_name: Callable[[str], None] | None = toggle_node,
     edits: GraphFields | None = None,
+    marks: Mapping[str, object] | None = None,
 ) -> None:
-    """Draw the picture. With `edits` it can be edited, and then goes to its last round to show what follows."""
+    """Draw the picture. With `edits` it can be edited, and then goes to its last round to show what follows.
+
+    `marks` is drawn over it by assets/web/refinement/overlay.js.
+    """
+    drawn = {**(marks or {}), "gadgets": picture.gadgets}
+    overlay = Overlay("refinement/overlay", drawn, OVERLAY_MARGIN) if marks or picture.gadgets else None
     names, record = picture.drawing.graph.names, edit_handler(picture.drawing, edits or GRAPH)
 
     def edit(change: Edit) -> None:
         record(change)
         ROUND.set(Step.LAST)
 
+    labels = [""] * len(names) if picture.gadgets else ()  # they would hide the outlines, and hovering gives them
     graph_view(
         key,
-        replace(scene_of(picture.drawing, frames), whole=picture.whole),
+        replace(scene_of(picture.drawing, frames), whole=picture.whole, overlay=overlay, labels=labels),
         follows=follows,
         height=height,
         on_node=(lambda node: on_name(names[node])) if on_name else None,
@@ -82,6 +92,13 @@ def surroundings_control(picture: Picture, k: int) -> None:
         found = f"{names[0]} is in class {letter(own.number)}, with {counted(own.size, 'node')}"
         note(f"Under {k}-WL, {found}: {own.members}")
         note(f"The canvas shows the {len(names)} nodes nearest to it. Click one to go on.", "quiet")
+
+
+def key(name: str, picture: Picture, marks: Sequence[Mark]) -> None:
+    """The legend: these marks, and those that only some graphs have."""
+    given = [Mark("diamond", "was given a colour")] if picture.drawing.graph.colours else []
+    gadgets = [Mark("dashed", "round a gadget")] if picture.gadgets else []
+    legend(f"{name}-key", [*marks, *given, *gadgets])
 
 
 def round_labels(played: Sequence[int]) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from liftlab.core.symmetry.sherali_adams import TOLERANCE
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import outline
-from liftlab.explorer.labs.refinement import data_set, hierarchy, networks, rounds, tuples, why
+from liftlab.explorer.labs.refinement import data_set, hierarchy, networks, paint, rounds, tuples, why
 from liftlab.explorer.labs.refinement.fields import LAYER, MATRIX_ROUND, OTHER, ROUND, SEND, dimension
 from liftlab.explorer.labs.refinement.work import classes, matrices, two_graphs
 from liftlab.explorer.views.compute import compute
@@ -60,6 +60,9 @@ FACTS: dict[str, Callable[[], object]] = {
     "tuple_classes": lambda: _rounds().tuple_counts[-1],
     "classes_now": _classes_now,
     "largest_class": lambda: _rounds().classes[0].size,
+    "unpainted": lambda: paint.result(GRAPH.spec).unpainted,
+    "wrongly_together": lambda: paint.result(GRAPH.spec).wrongly_together,
+    "wrongly_apart": lambda: paint.result(GRAPH.spec).wrongly_apart,
     "cell_class_size": _cell_class_size,
     "parting_round": lambda: why.result(GRAPH.spec, dimension()).reason.round,
     "they_part": lambda: why.result(GRAPH.spec, dimension()).reason.round is not None,

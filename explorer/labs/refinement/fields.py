@@ -1,5 +1,9 @@
 """The saved state of the Refinement lab. Nodes are kept by name, so that a choice outlives edits to the graph."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from liftlab.core.files import Source
 from liftlab.core.symmetry.data_sets.examples import EXAMPLE_SETS
 from liftlab.explorer.labs.graph_input.fields import GRAPH, GraphFields
@@ -11,8 +15,10 @@ VIEW = Contents(
     {
         "Refine": [
             View("rounds", "Rounds", "Which nodes are alike?", "rounds:show", "rounds:script"),
+            View("trees", "Trees", "What has a node seen?", "trees:show", "trees:script"),
             View("tuples", "Tuples", "Which tuples of nodes are alike?", "tuples:show", "tuples:script"),
             View("why", "Why?", "Why do these two differ?", "why:show", "why:script"),
+            View("paint", "Your turn", "Can you paint the next round?", "paint:show", "paint:script"),
         ],
         "Compare": [
             View("compare", "Two graphs", "Can k-WL tell them apart?", "compare:show", "compare:script"),
@@ -28,6 +34,8 @@ VIEW = Contents(
         "Networks": [View("networks", "Networks", "What can a GNN see?", "networks:show", "networks:script")],
     },
 )
+ONLY_OF_NODES = ("trees", "paint")
+"""The views that are about colour refinement, whatever k is."""
 K = Number("refinement.k", 1, 1, 99)
 ROUND = Step("refinement.round")
 LEVEL = Step("refinement.level")
@@ -38,6 +46,7 @@ NODE = Field("refinement.node", str, "", undoable=False)
 PINS = Field[tuple[str, ...]]("refinement.pins", tuple[str, ...], (), undoable=False)
 """The leading k − 2 nodes of the tuples in the heat map."""
 CELL = Field[tuple[str, str] | None]("refinement.cell", tuple[str, str] | None, None, undoable=False)
+"""The pair whose class is lit in the heat map, and whose paths are counted in a round."""
 FIRST = Field("refinement.first", str, "", undoable=False)
 SECOND = Field("refinement.second", str, "", undoable=False)
 """The nodes or tuples to explain, as typed. Left empty, a telling pair is chosen."""
@@ -45,6 +54,12 @@ BUILDING = Field("refinement.building", bool, False, undoable=False)
 """Whether a click adds its node to the tuple, in place of asking about that node."""
 COUNT = Field("refinement.count", int, 0, undoable=False)
 """Which row of the explanation is marked on the graph."""
+ROOTS = Field[tuple[str, str] | None]("refinement.roots", tuple[str, str] | None, None, undoable=False)
+"""The two nodes whose unfolding trees are drawn. Left empty, a telling pair is chosen."""
+TREE_DEPTH = Step("refinement.tree_depth", 2)
+PAINTED = Field[dict[str, int]]("refinement.painted", dict[str, Annotated[int, Meta(ge=0, lt=100)]], {})
+"""The paint that the student has given each node."""
+BRUSH = Field[int]("refinement.brush", Index, 0, undoable=False)
 
 OTHER = GraphFields("refinement.other", rival_of=GRAPH)
 FRACTIONAL = Choice("refinement.fractional", ["matrix", "aut-lp", "iso-lp", "eq4"], undoable=False)
@@ -76,11 +91,13 @@ LAYER = Step("refinement.layer", Step.LAST)
 
 def dimension() -> int:
     """The k that is shown. There are no tuples to see below 2."""
+    if VIEW.value in ONLY_OF_NODES:
+        return 1
     return max(K.value, 2) if VIEW.value == "tuples" else K.value
 
 
 def forget_selection() -> None:
-    for field in (ROUND, LEVEL, NODE, PINS, CELL, FIRST, SECOND, COUNT, MATRIX_ROUND, SEND):
+    for field in (ROUND, LEVEL, NODE, PINS, CELL, FIRST, SECOND, COUNT, ROOTS, PAINTED, MATRIX_ROUND, SEND):
         field.reset()
 
 

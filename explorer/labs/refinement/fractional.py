@@ -1,25 +1,28 @@
-"""The views of fractional automorphisms: a partition's matrix, AUT-LP, ISO-LP, and the paper's Eq. 4."""
+"""The views of fractional automorphisms: a partition's matrix, AUT-LP, ISO-LP, and k-AUT-LP."""
 
 import numpy as np
-import streamlit as st
 
 from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.sherali_adams import TOLERANCE
 from liftlab.explorer.labs.graph_input.work import GraphSpec
-from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement import canvas, notation
 from liftlab.explorer.labs.refinement.compare import pick_second
 from liftlab.explorer.labs.refinement.fields import FRACTIONAL, MATRIX_ROUND, SEND
 from liftlab.explorer.labs.refinement.script import refined, second_graph
 from liftlab.explorer.labs.refinement.work import matrices
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import segments
+from liftlab.explorer.views.formula import formula, tex_number
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
+from liftlab.explorer.views.layout import columns, stage
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
 
-HEIGHT = 0.95
+HEIGHT = 1.0
+_DOUBLY_STOCHASTIC = r"X \ge 0,\ \text{rows and columns sum to } 1"
 
 
 def show(spec: GraphSpec, k: int) -> None:
@@ -50,13 +53,16 @@ def _axis(ordering: matrices.Ordering, title: str = "") -> Axis:
 def _matrix(spec: GraphSpec, k: int) -> None:
     found = compute(matrices.commuting, spec, k)
     axis = _axis(found.ordering)
-    for column, title, frames in zip(st.columns(3), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
+    spread = r"X_{uv} = 1 / |C| \text{ if } u \text{ and } v \text{ share the class } C, \text{ else } 0"
+    gaps = [0 if violation < TOLERANCE else violation for violation in found.violations]
+    formula("rule", [rf"{spread} \qquad \max |XA - AX| = {tex_number(gap)}" for gap in gaps], follows=MATRIX_ROUND)
+    for column, title, frames in zip(columns(1, 1, 1), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
         with column:
-            heatmap(f"matrix-{title}", frames, rows=axis, columns=axis, title=title, follows=MATRIX_ROUND, height=0.7)
+            heatmap(f"matrix-{title}", frames, rows=axis, columns=axis, title=title, follows=MATRIX_ROUND, height=0.8)
     captions = [
         "XA = AX, checked in every entry: X is a fractional automorphism."
         if violation < TOLERANCE
-        else f"XA and AX differ by up to {number(violation)}: these classes are not yet equitable."
+        else f"XA and AX differ by up to {number(violation)}: nodes of one class still count different neighbours."
         for violation in found.violations
     ]
     player(MATRIX_ROUND, canvas.round_labels(found.played), captions)
@@ -75,7 +81,13 @@ def _aut_lp(spec: GraphSpec, _k: int) -> None:
     def send(row: int, column: int) -> None:
         SEND.set(None if (row, column) == found.sent else (names[row], names[column]))
 
-    left, right = st.columns([3, 2])
+    if found.sent:
+        entry = ", ".join(notation.name(names[node]) for node in found.sent)
+        best = rf"\max X_{{{entry}}} = {tex_number(round(float(found.x[found.sent]), 6))}"
+    else:
+        best = rf"\min \textstyle\sum_v X_{{vv}} = {tex_number(round(float(found.x.trace()), 6))}"
+    formula("rule", rf"{best} \qquad \text{{where }} XA = AX,\ {_DOUBLY_STOCHASTIC}")
+    left, right = stage(3, 2)
     with left:
         axes = _axis(found.rows, "from"), _axis(found.columns, "to")
         marked = [found.sent] if found.sent else []
@@ -95,7 +107,9 @@ def _aut_lp(spec: GraphSpec, _k: int) -> None:
 
 def _iso_lp(spec: GraphSpec, _k: int) -> None:
     found = compute(matrices.iso_lp, spec, pick_second())
-    left, right = st.columns([3, 2])
+    exists = "No" if found.x is None else "Some"
+    formula("rule", rf"\text{{{exists} }} X \text{{ has }} AX = XB,\ {_DOUBLY_STOCHASTIC}")
+    left, right = stage(3, 2)
     with left:
         x = np.zeros((len(found.rows.names), len(found.columns.names))) if found.x is None else found.x
         axes = _axis(found.rows, "first graph"), _axis(found.columns, "second graph")
@@ -116,7 +130,11 @@ def _sizes(found: matrices.Solved) -> None:
 
 def _eq4(spec: GraphSpec, k: int) -> None:
     found = compute(matrices.eq4, spec, k)
-    left, right = st.columns(2)
+    formula(
+        "rule",
+        r"X_{u \mapsto v} = 1 / |W| \text{ if the tuples } u \text{ and } v \text{ share the class } W, \text{ else } 0",
+    )
+    left, right = stage(1, 1)
     with left:
         frame = Frame(found.colours)
         if found.obstacle_nodes:
@@ -124,14 +142,16 @@ def _eq4(spec: GraphSpec, k: int) -> None:
             arcs = [(u[0], v[0], 5) for u, v in zip(*ends, strict=True) if u and v and u != v]
             frame = Frame(found.colours, ringed=[place for end in ends[0] + ends[1] for place in end], links=arcs)
         canvas.canvas("eq4-graph", found.picture, [frame], height=HEIGHT, on_name=None)
+        failing = [Mark("arrow", "a map that cannot be extended", 5)] if found.obstacle else []
+        canvas.key("eq4", found.picture, [Mark("classes", f"the classes of {k}-WL"), *failing])
     with right:
         note(
-            f"Eq. 4 gives a map of up to {counted(k, 'node')} the value 1/|W| if {k}-WL puts both its sides in "
-            "one class W, and else 0. Each map q brings constraints of k-AUT-LP on its extensions by one pair."
+            f"Mladenov and Kersting give this value to each map of up to {counted(k, 'node')} (their Eq. 4). "
+            "Each map q brings constraints of k-AUT-LP on its extensions by one pair."
         )
         rows = [(level.size, level.constraints, float(f"{level.violation:.2g}"), level.holds) for level in found.levels]
         table("eq4", ["Pairs in q", "Constraints", "Largest error", "All hold"], rows)
-        printed = f"The paper claims that they also hold when q has {counted(k, 'pair')}"
+        printed = f"They claim that the constraints also hold when q has {counted(k, 'pair')}"
         if found.obstacle:
             ours, theirs = found.obstacle
             note(

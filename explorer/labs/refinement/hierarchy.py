@@ -1,5 +1,7 @@
 """The view of the ladder from 1-WL to the orbits."""
 
+from itertools import pairwise
+
 from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
@@ -7,8 +9,10 @@ from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import LEVEL, NODE
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.formula import formula, tex_number, tex_text
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import Tile, note, tiles
 
@@ -26,13 +30,15 @@ def show(spec: GraphSpec, k: int) -> None:
         LEVEL.set(level)
         NODE.set(found.band_names[column])
 
+    formula("rule", [_rule(levels, found.counts, at) for at in range(len(levels))], follows=LEVEL)
     left, right = stage(1, 1)
     with left:
         frames = canvas.class_frames(found.picture, found.frames)
         canvas.canvas("hierarchy-graph", found.picture, frames, follows=LEVEL, edits=GRAPH)
+        canvas.key("hierarchy", found.picture, [Mark("classes", "one letter for each class"), Mark("ring", "clicked")])
     with right:
         reached = f"k = {found.reached}" if found.reached else f"above k = {highest}"
-        tiles([Tile("Orbits", orbits), Tile("Group order", found.order), Tile("WL reaches them at", reached)])
+        tiles([Tile("Orbits", orbits), Tile("Symmetries", found.order), Tile("WL reaches them at", reached)])
         rows = Axis(names=levels)
         columns = Axis("nodes", found.band_names)
         title = "How the classes split"
@@ -44,7 +50,7 @@ def show(spec: GraphSpec, k: int) -> None:
             columns=columns,
             title=title,
             stretch=True,
-            height=0.7,
+            height=0.8,
             on_cell=choose,
         )
         if not found.reached or highest < 3:
@@ -54,10 +60,18 @@ def show(spec: GraphSpec, k: int) -> None:
             note(f"{highest + 1}-WL {more}.", "quiet")
     captions = [
         f"{counted(count, 'class')}: "
-        + ("just the orbits." if count == orbits else f"coarser than the {orbits:,} orbits.")
+        + (
+            "just the orbits."
+            if count == orbits
+            else f"fewer than the {orbits:,} orbits, so some nodes only look alike."
+        )
         for count in found.counts[:-1]
     ]
-    player(LEVEL, levels, [*captions, f"{counted(orbits, 'orbit')}: the classes that the true symmetries make."])
+    player(
+        LEVEL,
+        levels,
+        [*captions, f"{counted(orbits, 'orbit')}: the sets of nodes that symmetries move onto each other."],
+    )
     canvas.surroundings_control(found.picture, k)
 
 
@@ -68,3 +82,12 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
         "print(ladder)",
         'print("group order:", ladder.group_order, "reached at k =", ladder.reached)',
     ]
+
+
+def _rule(levels: list[str], counts: list[int], shown: int) -> str:
+    """The number of classes at each level, with the one that is shown in a box."""
+    numbers = [rf"\boxed{{{tex_number(n)}}}" if at == shown else tex_number(n) for at, n in enumerate(counts)]
+    named = [rf"{tex_text(level)}\colon {number}" for level, number in zip(levels, numbers, strict=True)]
+    signs = ["", *("=" if fewer == more else "<" for fewer, more in pairwise(counts))]
+    chain = r"\ \ ".join(rf"{sign}\ \ {each}" for sign, each in zip(signs, named, strict=True))
+    return rf"\text{{symmetric}} \Rightarrow \text{{alike}} \qquad \text{{classes under}} {chain}"

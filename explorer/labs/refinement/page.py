@@ -2,7 +2,9 @@
 
 import streamlit as st
 
+from liftlab.core.graphs.gallery import GALLERY
 from liftlab.core.limits import WL_DIMENSION
+from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.picker import pick_graph
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
 from liftlab.explorer.labs.refinement import fields, networks
@@ -13,18 +15,19 @@ from liftlab.explorer.views.controls import segments
 from liftlab.explorer.views.layout import navigation
 from liftlab.explorer.views.text import note
 
+FIRST_EXAMPLES = ("fish", "mckay", "frucht")
 NUMBERING = "k-WL colours tuples of k nodes, and 1-WL is colour refinement. 2-WL here is 3-WL in many GNN papers."
 
 
 def show() -> None:
     view, controls = navigation(VIEW)
     with st.sidebar:
-        given = pick_set() if view == "data-set" else pick_graph(then=fields.forget_selection)
+        given = pick_set() if view == "data-set" else _pick_graph()
         size = st.container()
     with controls:
         if view == "networks":
             networks.controls()
-        else:
+        elif view not in fields.ONLY_OF_NODES:
             _choose_k(2 if view == "tuples" else 1)
     with refusals():
         if isinstance(given, GraphSpec):
@@ -34,6 +37,21 @@ def show() -> None:
         VIEW.show(view, given, fields.dimension())
     with st.sidebar:
         note(NUMBERING, "quiet")
+
+
+def _pick_graph() -> GraphSpec:
+    def take(name: str) -> None:
+        GRAPH.name.set(name)
+        GRAPH.parameters.reset()
+        for each in GRAPH.with_followers:
+            each.edits.reset()
+            each.colours.reset()
+        fields.forget_selection()
+
+    with st.container(horizontal=True, gap="xsmall"):
+        for name in FIRST_EXAMPLES:
+            st.button(GALLERY[name].title, key=f"example-{name}", on_click=take, args=(name,), width="stretch")
+    return pick_graph(then=fields.forget_selection)
 
 
 def _choose_k(least: int) -> None:

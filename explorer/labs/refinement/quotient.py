@@ -9,8 +9,10 @@ from liftlab.explorer.labs.refinement.fields import NODE
 from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.formula import formula, tex_class, tex_text
 from liftlab.explorer.views.graph import Frame, Scene, graph_view
 from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
@@ -18,10 +20,12 @@ from liftlab.explorer.views.text import note
 LABELLED_ARCS = 36
 """With more arcs, only those that leave the lit class carry their counts."""
 ROOMY_CLASSES = 8
+VALUES_WRITTEN = 2
 
 
 def show(spec: GraphSpec, k: int) -> None:
     found = compute(classes.quotient_view, spec, k, NODE.value)
+    formula("rule", _rule(found))
     left, right = columns(1, 1)
     with left:
         canvas.canvas("quotient-graph", found.picture, canvas.class_frames(found.picture, [found.colours]), edits=GRAPH)
@@ -38,8 +42,12 @@ def show(spec: GraphSpec, k: int) -> None:
         if shown < found.count
         else counted(shown, "class")
     )
-    meaning = "× gives a class's size, and an arc how many neighbours each of its nodes has in another."
-    note(f"The quotient by {k}-WL's equitable partition, on {part}. {meaning}")
+    marks = [
+        Mark("node", "a whole class, × its size", 0, "A"),
+        Mark("arrow", "neighbours that each of its nodes has there"),
+    ]
+    canvas.key("quotient", found.picture, marks)
+    note(f"On the right, each class of {k}-WL is one node. This is the quotient, on {part}.")
     rows = [(Swatch(arc.tail), Swatch(arc.head), arc.link, arc.count) for arc in found.arcs]
     table("quotient-arcs", ["From each node of class", "To class", "Link", "Neighbours"], rows)
     canvas.surroundings_control(found.picture, k)
@@ -51,6 +59,18 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
         "quotient = result.quotient()",
         'print(*quotient.nodes.data(), *quotient.edges.data(), sep="\\n")',
     ]
+
+
+def _rule(found: classes.QuotientView) -> str:
+    """The rule, and its values for the chosen node's class, or else for the first."""
+    rule = r"q(C \to D) = \#\{u \in D : u \text{ next to } v\} \text{ for every } v \in C"
+    node = found.picture.drawing.graph.numbers.get(NODE.value, 0)
+    values = [
+        rf"q({tex_class(arc.tail)} \to {tex_class(arc.head)}) = {tex_text(_label(arc))}"
+        for arc in found.drawn
+        if arc.tail == found.colours[node]
+    ]
+    return r" \qquad ".join([rule, *values[:VALUES_WRITTEN]])
 
 
 def _label(arc: Arc) -> str:

@@ -4,19 +4,18 @@ from functools import partial
 from itertools import pairwise
 
 from liftlab.core.base.wording import counted
-from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
-from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement import canvas, dictionary, paths
 from liftlab.explorer.labs.refinement.fields import NODE, ROUND
 from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import download
-from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
-from liftlab.explorer.views.text import Tile, tiles
+from liftlab.explorer.views.text import Tile, note, tiles
 
 
 def result(spec: GraphSpec, k: int) -> classes.Rounds:
@@ -25,28 +24,35 @@ def result(spec: GraphSpec, k: int) -> classes.Rounds:
 
 def show(spec: GraphSpec, k: int) -> None:
     found = result(spec, k)
-    left, right = stage(5, 3)
+    (dictionary.show if k == 1 else paths.show)(spec, k, found, partial(_player, found, k))
+    _stable_classes(spec, k, found)
+    canvas.surroundings_control(found.picture, k)
+
+
+def _player(found: classes.Rounds, k: int, seconds: float) -> None:
+    player(ROUND, canvas.round_labels(found.played), _captions(found, k), seconds=seconds)
+
+
+def _stable_classes(spec: GraphSpec, k: int, found: classes.Rounds) -> None:
+    note("The final classes", "heading")
+    left, right = columns(5, 4)
     with left:
-        frames = canvas.class_frames(found.picture, found.frames)
-        canvas.canvas("refinement", found.picture, frames, follows=ROUND, edits=GRAPH)
-        player(ROUND, canvas.round_labels(found.played), _captions(found, k))
-    with right:
         of_tuples = [Tile(f"Classes of {canvas.tuples_noun(k)}s", found.tuple_counts[-1])] if k > 1 else []
         tiles([Tile("Rounds", found.played[-1]), Tile("Classes of nodes", found.node_counts[-1]), *of_tuples])
-        _charts(found, k)
         table(
             "classes",
             ["Stable class", "Size", "Nodes"],
             [(Swatch(row.number), row.size, row.members) for row in found.classes],
             selected=[place for place, row in enumerate(found.classes) if row.number == _chosen_class(found)],
             on_row=lambda row: canvas.toggle_node(found.classes[row].first),
-            height=0.36,
+            height=0.5,
             total=found.node_counts[-1],
             whole=partial(classes.node_rows, spec, k),
         )
         if not found.picture.whole:
             download("GraphML", "classes.graphml", partial(classes.graphml, spec, k), quiet=True)
-    canvas.surroundings_control(found.picture, k)
+    with right:
+        _charts(found, k)
 
 
 def script(_spec: GraphSpec, k: int) -> list[str]:
@@ -86,7 +92,7 @@ def _charts(found: classes.Rounds, k: int) -> None:
         x_title="round",
         y_title="classes",
         log_y=k > 1,
-        height=0.44,
+        height=0.55,
         layout={"xaxis": {"dtick": 1}} if found.played[-1] < 10 else {},
     )
     if not found.picture.whole:

@@ -27,3 +27,12 @@ def second_graph() -> list[str]:
 
 def refined(k: int) -> list[str]:
     return [f"{_IMPORT}refine", f"result = refine(graph, k={k})"]
+
+
+def explained(k: int, first: list[str], second: list[str]) -> list[str]:
+    return [
+        f"{_IMPORT}explain_split",
+        *refined(k),
+        f"reason = explain_split(result, {first}, {second})",
+        'print(reason.summary, *reason.counts, sep="\\n")',
+    ]

@@ -8,15 +8,17 @@ import streamlit as st
 from liftlab.core.base.arrays import Ints
 from liftlab.core.base.wording import counted
 from liftlab.explorer.labs.graph_input.work import GraphSpec, outline
-from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement import canvas, paths
 from liftlab.explorer.labs.refinement.fields import CELL, NODE, PINS, ROUND
 from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import tuples
 from liftlab.explorer.state.fields import Step
 from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.formula import formula
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
@@ -59,6 +61,8 @@ def show(spec: GraphSpec, k: int) -> None:
         if not found.picture.whole:
             NODE.set(first)
 
+    start = r"c_0 = \text{how the nodes are linked, and which are the same}"
+    formula("rule", [start, *(paths.rule(k, round_) for round_ in found.played[1:])], follows=ROUND)
     left, right = stage(1, 1)
     with left:
         title = f"The class of ({', '.join([*pins, 'row', 'column'])})"
@@ -79,6 +83,8 @@ def show(spec: GraphSpec, k: int) -> None:
             _frame(found, matrix, nodes, cell) for matrix, nodes in zip(found.matrices, found.frames, strict=True)
         ]
         canvas.canvas("tuples-graph", found.picture, frames, follows=ROUND, on_name=click)
+    arcs = Mark("arrow", "a pair of the clicked cell's class", 3)
+    canvas.key("tuples", found.picture, [arcs, Mark("ring", "the clicked pair" if k == 2 else "pinned")])
     player(ROUND, canvas.round_labels(found.played), _captions(found, k, cell))
     note(f"The stable classes of {canvas.tuples_noun(k)}s, by size", "heading")
     rows = [(Swatch(row.number), row.size, row.label) for row in found.classes]

@@ -5,14 +5,17 @@ import streamlit as st
 from liftlab.core.base.wording import counted
 from liftlab.core.symmetry.reasons import Count
 from liftlab.explorer.labs.graph_input.work import GraphSpec
-from liftlab.explorer.labs.refinement import canvas
+from liftlab.explorer.labs.refinement import canvas, notation
 from liftlab.explorer.labs.refinement.fields import BUILDING, COUNT, FIRST, SECOND
-from liftlab.explorer.labs.refinement.script import refined
+from liftlab.explorer.labs.refinement.script import explained
 from liftlab.explorer.labs.refinement.work import reasons
 from liftlab.explorer.state.fields import Field
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.controls import text_input, toggle
-from liftlab.explorer.views.graph import Frame
+from liftlab.explorer.views.formula import formula, term, tex_class, tex_number, tex_text
+from liftlab.explorer.views.graph import Frame, Part
+from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.legend import Mark
 from liftlab.explorer.views.palette import letter
 from liftlab.explorer.views.table import Swatch, table
 from liftlab.explorer.views.text import note
@@ -41,24 +44,24 @@ def show(spec: GraphSpec, k: int) -> None:
     count = reason.counts[row] if reason.counts else None
     for cause in found.unknown:
         note(f"A suggested node is shown, as {cause}.", "error")
+    if count:
+        formula("rule", _rule(found, count, k))
     note(_sentence(found, count, k))
-    left, right = st.columns(2)
+    left, right = columns(1, 1)
     with left:
         _picture("why-first", found.sides[0], reason.first, count, count.first if count else (), FIRST)
     with right:
         _picture("why-second", found.sides[1], reason.second, count, count.second if count else (), SECOND)
+    steps = [Mark("arrow", "a step, in its pair's colour", 3)] if k == 2 else []
+    counted_nodes = Mark("node", "counted; all others fade", 0, topic="counted")
+    canvas.key("why", found.sides[0].picture, [Mark("ring", "asked about: click another"), counted_nodes, *steps])
     names = [side.name for side in found.sides]
     if reason.given:
         table("why", ["From the start", *names], reason.given, height=0.36)
     elif reason.counts:
-        kinds = (
-            ["Neighbour's class"]
-            if k == 1
-            else [f"Class with g {_PLACES.get(place, f'at {place + 1}')}" for place in range(k)]
-        )
         links = any(count.link for count in reason.counts)
         header = [
-            *kinds,
+            *_kinds(k),
             *(["Link"] if links else []),
             f"Count for {names[0]}",
             "Which",
@@ -67,7 +70,7 @@ def show(spec: GraphSpec, k: int) -> None:
         ]
         rows = [
             (
-                *map(Swatch, each.classes),
+                *map(Swatch, _classes(each)),
                 *([each.link or "edge"] if links else []),
                 len(each.first),
                 ours,
@@ -81,12 +84,7 @@ def show(spec: GraphSpec, k: int) -> None:
 
 def script(spec: GraphSpec, k: int) -> list[str]:
     first, second = (list(side.names) for side in result(spec, k).sides)
-    return [
-        "from liftlab.core import explain_split",
-        *refined(k),
-        f"reason = explain_split(result, {first}, {second})",
-        'print(reason.summary, *reason.counts, sep="\\n")',
-    ]
+    return explained(k, first, second)
 
 
 def _choose_split(splits: list[reasons.Split]) -> None:
@@ -110,6 +108,35 @@ def _choose_split(splits: list[reasons.Split]) -> None:
     )
 
 
+def _kinds(k: int) -> list[str]:
+    if k <= 2:
+        return ["Neighbour's colour"] if k == 1 else ["Step u → g", "Step g → v"]
+    return [f"Colour with g {_PLACES.get(place, f'at {place + 1}')}" for place in range(k)]
+
+
+def _classes(count: Count) -> tuple[int, ...]:
+    """A pair's are given as the path u–g–v meets them."""
+    return count.classes[::-1] if len(count.classes) == 2 else count.classes
+
+
+def _rule(found: reasons.Explanation, count: Count, k: int) -> str:
+    chips = [tex_class(number) for number in _classes(count)]
+    if k == 1:
+        link = rf" \text{{ by }} {tex_text(count.link)}" if count.link else ""
+        asked, counted_set = "v", rf"u \text{{ next to }} v{link} : c(u) = {chips[0]}"
+    elif k == 2:
+        asked, counted_set = "u, v", rf"g : c(u, g) = {chips[0]},\ c(g, v) = {chips[1]}"
+    else:
+        asked, counted_set = "t", rf"g : \text{{putting }} g \text{{ in each place gives }} {''.join(chips)}"
+    first, second = (
+        term(key, f"n({', '.join(map(notation.name, side.names * (k // len(side.names))))})")
+        for key, side in zip(("why-first", "why-second"), found.sides, strict=True)
+    )
+    rule = term("counted", rf"\#\{{{counted_set}\}}")
+    sizes = rf"{tex_number(len(count.first))} {notation.relation(not count.differs)} {tex_number(len(count.second))}"
+    return rf"n({asked}) = {rule} \qquad {first} = {sizes} = {second}"
+
+
 def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
     reason = found.reason
     of_nodes = all(len(side.names) == 1 for side in found.sides)
@@ -118,17 +145,18 @@ def _sentence(found: reasons.Explanation, count: Count | None, k: int) -> str:
     if found.shortened:
         both = f"{k}-WL looks at {counted(k, 'node')} at a time. {both}"
     if reason.round is None:
-        return f"{both} never part at k = {k}: every count agrees under the stable classes."
+        return f"{both} keep one colour under {k}-WL: all their counts agree."
     if count is None:
         return f"{both} differ from the start."
     if k == 1:
-        kind = f"{counted(len(count.first), 'neighbour')} in class {letter(count.classes[0])}"
+        kind = f"{counted(len(count.first), 'neighbour')} of colour {letter(count.classes[0])}"
         kind += f" ({count.link})" if count.link else ""
+    elif k == 2:
+        kind = f"{counted(len(count.first), 'path')} coloured {' then '.join(map(letter, _classes(count)))}"
     else:
-        classes = " then ".join(map(letter, count.classes))
-        kind = f"{counted(len(count.first), 'node')} g whose sift is class {classes}"
+        kind = f"{counted(len(count.first), 'node')} g with the colours {', '.join(map(letter, count.classes))}"
     counts = f"Just before, {first} has {kind}, and {second} has {len(count.second) or 'none'}."
-    return f"{both} part in round {reason.round:,}. {counts}"
+    return f"{both} get different colours in round {reason.round:,}. {counts}"
 
 
 def _picture(
@@ -155,5 +183,7 @@ def _picture(
         for at, (a, b) in enumerate(edges)
         if (out and a in own and b in reached) or (into and b in own and a in reached)
     ]
-    frame = Frame(side.colours, lit=[*own, *witnesses], lit_edges=lit_edges, ringed=own, links=arcs[:ARCS_DRAWN])
-    canvas.canvas(key, picture, [frame], height=0.7, on_name=ask)
+    topics = dict.fromkeys((key, "counted"), Part(witnesses, lit_edges))
+    lit, links = [*own, *witnesses], arcs[:ARCS_DRAWN]
+    frame = Frame(side.colours, lit=lit, lit_edges=lit_edges, ringed=own, links=links, topics=topics)
+    canvas.canvas(key, picture, [frame], height=0.8, on_name=ask)

@@ -2,9 +2,32 @@
 
 from liftlab.core.graphs.gallery import named_graph
 from liftlab.core.symmetry.api import orbits, refine
-from liftlab.explorer.labs.refinement.work import classes, data_sets, matrices, networks, reasons, tuples, two_graphs
+from liftlab.explorer.labs.refinement.work import (
+    classes,
+    data_sets,
+    matrices,
+    mechanism,
+    networks,
+    painting,
+    reasons,
+    trees,
+    tuples,
+    two_graphs,
+)
 
-__all__ = ["classes", "data_sets", "matrices", "networks", "reasons", "tuples", "two_graphs", "warm_up"]
+__all__ = [
+    "classes",
+    "data_sets",
+    "matrices",
+    "mechanism",
+    "networks",
+    "painting",
+    "reasons",
+    "trees",
+    "tuples",
+    "two_graphs",
+    "warm_up",
+]
 
 
 def warm_up() -> None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.graphs.families import Gadget, cfi_gadgets
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.symmetry.api import refine
 from liftlab.core.symmetry.refinement import Refinement
@@ -33,6 +34,7 @@ class Picture:
     nodes: Ints
     """The drawn nodes, by their numbers in the whole graph."""
     whole: bool
+    gadgets: tuple[Gadget, ...] = ()
 
     def places(self, nodes: Ints | tuple[int, ...]) -> list[int]:
         """Where those of the given nodes that are drawn stand in the drawing."""
@@ -49,7 +51,8 @@ def picture(spec: GraphSpec, centre: str = "", most: int = DRAWN_NODES, around: 
     """The whole graph if it has at `most` so many nodes, and else so many `around` the centre."""
     graph = load(spec)
     if outline(spec).drawable and graph.n <= most:
-        return Picture(drawing(spec), np.arange(graph.n), True)
+        gadgets = cfi_gadgets(graph) if spec.name in ("cfi", "cfi-twisted") else ()
+        return Picture(drawing(spec), np.arange(graph.n), True, gadgets)
     return _near(graph, graph.numbers.get(centre, 0), around)
 
 
