@@ -5,6 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 LAST = 99
+MCKAY = {"graph.name": "mckay"}
 
 
 def classes(visitor, key):
@@ -25,7 +26,7 @@ def matrix(visitor, key):
 
 
 def test_rounds(visitor):
-    before = visitor.open("refinement").inspect("refinement")
+    before = visitor.open("refinement", MCKAY).inspect("refinement")
     assert classes(visitor, "refinement") == ["12345678"]
     after = visitor.press("ArrowRight").inspect("refinement")
     assert classes(visitor, "refinement") == ["124578", "36"]
@@ -35,7 +36,8 @@ def test_rounds(visitor):
     visitor.click("2-WL").click("Last")
     assert classes(visitor, "refinement") == ["1278", "36", "45"]
     assert [series["y"][-1] for series in visitor.inspect("classes-by-round")["series"]] == [3, 19]
-    assert marked(visitor.click_node("refinement", "4"), "refinement") == {"4", "5"}
+    assert marked(visitor.click("1-WL").click_node("refinement", "3"), "refinement") == {"3", "6"}
+    visitor.click("2-WL")
 
     assert visitor.select("Graph", "Frucht").tile("Classes of nodes") == "12"
     assert not marked(visitor, "refinement")
@@ -50,7 +52,7 @@ def test_the_row_of_dimensions_leads_on_to_the_limit(visitor):
 
 
 def test_pairs_are_linked_to_the_graph(visitor):
-    visitor.open("refinement", {"refinement.round": LAST}).click("Tuples")
+    visitor.open("refinement", MCKAY | {"refinement.round": LAST}).click("Tuples")
     assert len(np.unique(matrix(visitor, "tuples"))) == 19
     shown = visitor.click_cell("tuples", 0, 3).inspect("tuples-graph")
     assert {shown["names"][u] + shown["names"][v] for u, v, _ in shown["links"]} == {"14", "24", "75", "85"}
@@ -59,7 +61,7 @@ def test_pairs_are_linked_to_the_graph(visitor):
 
 
 def test_triples_are_seen_in_slices_and_browsed_by_size(visitor):
-    visitor.open("refinement", {"refinement.view": "tuples", "refinement.k": 3, "refinement.round": LAST})
+    visitor.open("refinement", MCKAY | {"refinement.view": "tuples", "refinement.k": 3, "refinement.round": LAST})
     corner = matrix(visitor, "tuples")
     mirrored = matrix(visitor.select("Pinned node 1", "8"), "tuples")
     assert (mirrored == corner[::-1, ::-1]).all()
@@ -75,61 +77,70 @@ def test_triples_are_seen_in_slices_and_browsed_by_size(visitor):
 
 
 def test_why_two_nodes_part(visitor):
-    visitor.open("refinement").click("Why?")
-    assert "Nodes 1 and 3 part in round 1. Just before, node 1 has 2 neighbours in class A, and node 3 has 3." in (
-        visitor.text()
-    )
+    visitor.open("refinement", MCKAY).click("Why?")
+    assert "in round 1. Just before, node 1 has 2 neighbours of colour A, and node 3 has 3." in visitor.text()
+    assert r"2 \ne 3" in visitor.inspect("rule")["tex"]
     assert marked(visitor, "why-second") == {"3", "1", "2", "4"}
-    assert "Nodes 1 and 4 never part" in visitor.click_node("why-second", "4").text()
-    assert "Nodes 1 and 4 part in round 2" in visitor.click("2-WL").text()
+    assert "Nodes 1 and 4 keep one colour" in visitor.click_node("why-second", "4").text()
+    assert "Nodes 1 and 4 get different colours in round 2" in visitor.click("2-WL").text()
     assert 'no node named "9"' in visitor.fill("First", "1, 9").errors()[0]
-    assert "Nodes 1 and 3 part in round 1" in visitor.select("Split to explain", "Round 1: 1 and 3").text()
+    assert (
+        "Nodes 1 and 3 get different colours in round 1"
+        in visitor.select("Split to explain", "Round 1: 1 and 3").text()
+    )
 
 
 def test_clicks_ask_about_nodes_at_any_k(visitor):
-    visitor.open("refinement", {"refinement.view": "why", "refinement.k": 2})
-    assert "Nodes 7 and 5 part in round 2" in visitor.click_node("why-first", "7").click_node("why-second", "5").text()
+    visitor.open("refinement", MCKAY | {"refinement.view": "why", "refinement.k": 2})
+    assert (
+        "Nodes 7 and 5 get different colours in round 2"
+        in visitor.click_node("why-first", "7").click_node("why-second", "5").text()
+    )
 
 
 def test_why_two_pairs_part(visitor):
-    visitor.open("refinement", {"refinement.view": "why", "refinement.k": 2}).fill("First", "1 2")
+    visitor.open("refinement", MCKAY | {"refinement.view": "why", "refinement.k": 2}).fill("First", "1 2")
     visitor.click("Clicks build a pair").click_node("why-second", "4").click_node("why-second", "5")
-    assert "(1, 2) and (4, 5) part in round 1" in visitor.text()
+    assert "(1, 2) and (4, 5) get different colours in round 1" in visitor.text()
     assert marked(visitor, "why-first") == {"1", "2", "3"}  # the edge on a triangle has a common neighbour
     assert marked(visitor, "why-second") == {"4", "5"}
     visitor.view("why").locator("tbody tr").nth(1).click()
     assert marked(visitor.settle(), "why-first") != {"1", "2", "3"}
-    assert "1-WL looks at 1 node at a time. Nodes 1 and 4 never part" in visitor.click("1-WL").text()
+    assert "1-WL looks at 1 node at a time. Nodes 1 and 4 keep one colour" in visitor.click("1-WL").text()
 
 
 def test_two_graphs(visitor):
     visitor.open("refinement", {"graph.name": "shrikhande", "refinement.k": 2}).click("Compare")
-    assert [visitor.tile(label) for label in ("Apart under 2-WL", "Smallest such k", "Isomorphic")] == ["no", "3", "no"]
-    assert visitor.click("3-WL").tile("Apart under 3-WL") == "in round 1"
-    assert "The histograms agree" in visitor.text()
+    assert [visitor.tile(label) for label in ("Does 2-WL tell them apart?", "Smallest k that does", "Isomorphic")] == [
+        "no",
+        "3",
+        "no",
+    ]
+    assert visitor.click("3-WL").tile("Does 3-WL tell them apart?") == "in round 1"
+    assert "The counts agree" in visitor.text()
     left, right = visitor.press("ArrowRight").inspect("histograms")["series"]
-    assert "The histograms differ" in visitor.text()
+    assert "The counts differ" in visitor.text()
     assert left["x"] == right["x"] and left["y"] != right["y"]
     assert visitor.select("Second graph", "Shrikhande").tile("Isomorphic") == "yes"
 
 
 def test_hierarchy(visitor):
-    visitor.open("refinement").click("Symmetry")
-    assert [visitor.tile(label) for label in ("Orbits", "Group order", "WL reaches them at")] == ["3", "8", "k = 2"]
+    visitor.open("refinement", MCKAY).click("Symmetry")
+    assert [visitor.tile(label) for label in ("Orbits", "Symmetries", "WL reaches them at")] == ["3", "8", "k = 2"]
     assert [len(set(row)) for row in matrix(visitor, "hierarchy")] == [2, 3, 3, 3]
     assert classes(visitor, "hierarchy-graph") == ["124578", "36"]
     assert marked(visitor.click_cell("hierarchy", 3, 0), "hierarchy-graph") == set("1278")
 
 
 def test_quotient(visitor):
-    shown = visitor.open("refinement").click("Symmetry").click("Quotient").inspect("quotient")
+    shown = visitor.open("refinement", MCKAY).click("Symmetry").click("Quotient").inspect("quotient")
     assert shown["edges"] == [[0, 0], [0, 1], [1, 0]]
     assert visitor.download("CSV").decode().split()[-3:] == ["A,A,edge,1", "A,B,edge,1", "B,A,edge,3"]
     assert marked(visitor.click_node("quotient", "class B"), "quotient-graph") == {"3", "6"}
 
 
 def test_fractional_automorphisms(visitor):
-    visitor.open("refinement").click("Symmetry").click("Fractional")
+    visitor.open("refinement", MCKAY).click("Symmetry").click("Fractional")
     assert np.allclose(matrix(visitor, "matrix-X").sum(axis=0), 1)
     assert np.allclose(matrix(visitor, "matrix-XA"), matrix(visitor, "matrix-AX"))
     assert "XA = AX, checked" in visitor.text()
@@ -168,14 +179,14 @@ def test_a_hundred_thousand_nodes_are_explored_from_one(visitor):
     assert (len(rows), rows[50_201]) == (100_001, f"50200,{letter}")
     assert marked(visitor.click_node("refinement", "50201"), "refinement", "ringed") == {"50201"}
     assert "of its 25,000 classes, near the chosen node" in visitor.click("Symmetry").click("Quotient").text()
-    assert visitor.click("Hierarchy").tile("Group order") == "4"
-    assert "part in round" in visitor.click("Refine").click("Why?").text()
+    assert visitor.click("Hierarchy").tile("Symmetries") == "4"
+    assert "different colours in round" in visitor.click("Refine").click("Why?").text()
 
 
 def test_cancel_in_compare_goes_back_to_what_was_there(visitor):
     cubic = {"graph.name": "random-regular", "graph.parameters": {"n": 200}}
-    assert visitor.open("refinement", cubic | {"refinement.view": "compare"}).tile("Apart under 1-WL") == "no"
+    assert visitor.open("refinement", cubic | {"refinement.view": "compare"}).tile("Does 1-WL tell them apart?") == "no"
     visitor.page.get_by_role("radio", name="3-WL").click()
     visitor.page.get_by_role("button", name="Cancel").click()
-    assert visitor.settle().tile("Apart under 1-WL") == "no"
+    assert visitor.settle().tile("Does 1-WL tell them apart?") == "no"
     assert not visitor.errors()

@@ -28,6 +28,8 @@ from tests.symmetry.reference import graphs
     ("values", "printed"),
     [
         ({}, "classes by round: [1, 2]"),
+        ({"refinement.view": "trees"}, "1 and 4 keep one colour"),
+        ({"refinement.view": "paint"}, "'2': 0, '3': 1"),
         ({"refinement.view": "tuples"}, "19]"),
         (
             {"refinement.view": "why", "refinement.k": 2, "refinement.first": "1", "refinement.second": "4"},
@@ -73,7 +75,7 @@ from tests.symmetry.reference import graphs
     ],
 )
 def test_the_python_lines_reproduce_each_view(values, printed, capsys):
-    with document.viewing(saved.parse_values(values)):
+    with document.viewing(saved.parse_values({"graph.name": "mckay"} | values)):
         exec(text := script(), {})
     assert set(re.findall(r"^(?:from|import) (\S+)", text, re.MULTILINE)) == {"liftlab.core"}
     assert printed in capsys.readouterr().out

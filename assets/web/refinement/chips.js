@@ -11,19 +11,19 @@ const DIRECTIONS = 16;
 const CROWDED = 11; // a radius, in pixels, below which only single nodes show their bags
 const PADDING = 3;
 
-/** A collection as it is written: chips {index}, and words {text} for links and counts. */
+/** A collection as it is written: lists of parts that belong together, which are chips {index} and words {text}. */
 export function written({ collection, more }) {
   const oneByOne = collection.reduce((sum, [, , times]) => sum + times, 0) <= ONE_BY_ONE;
-  const parts = collection.flatMap(([index, link, times]) => {
+  const items = collection.flatMap(([index, link, times]) => {
     const chip = [...(link ? [{ text: link.length > 12 ? `${link.slice(0, 11)}…` : link }] : []), { index }];
-    return oneByOne || times === 1 ? Array(times).fill(chip).flat() : [...chip, { text: `×${times.toLocaleString("en")}` }];
+    return oneByOne || times === 1 ? Array(times).fill(chip) : [[...chip, { text: `×${times.toLocaleString("en")}` }]];
   });
-  return [...parts, ...(more ? [{ text: "…" }] : []), ...(parts.length ? [] : [{ text: "none" }])];
+  return items.length ? [...items, ...(more ? [[{ text: "…" }]] : [])] : [[{ text: "none" }]];
 }
 
 function bagOf(node, entry, r) {
   let width = PADDING;
-  const parts = written(entry).map((part) => {
+  const parts = written(entry).flat().map((part) => {
     const own = part.text ? textWidth(part.text, r * 1.4) + 4 : 2 * r + 1;
     width += own;
     return { ...part, along: width - own / 2 };

@@ -13,7 +13,8 @@ const BEATS = [
 ];
 
 function row(entry, round, theme) {
-  const bag = element("span", { class: "ll-bag" }, ...written(entry).map(({ index, text }) => text ?? swatch(index)));
+  const item = (parts) => element("span", {}, ...parts.map(({ index, text }) => text ?? swatch(index)));
+  const bag = element("span", { class: "ll-bag" }, ...written(entry).map(item));
   const cells = [
     element("span", { class: "ll-names" }, entry.names),
     swatch(entry.own),

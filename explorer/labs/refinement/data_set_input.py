@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from liftlab.core.files import Source, unpack
-from liftlab.core.symmetry.data_sets.data_set import Options, in_natural_order
+from liftlab.core.symmetry.data_sets.data_set import StructureOptions, in_natural_order
 from liftlab.core.symmetry.data_sets.examples import EXAMPLE_SETS
 from liftlab.explorer.labs.refinement import fields
 from liftlab.explorer.labs.refinement.work import data_sets
@@ -26,7 +26,7 @@ _SWITCHES = {
 def chosen_set() -> SetSpec:
     if fields.SET.value != _OWN or not fields.SET_FILES.value:
         return SetSpec(fields.SET.value if fields.SET.value in EXAMPLE_SETS else fields.SET.default)
-    options = Options(
+    options = StructureOptions(
         node_labels=fields.NODE_LABELS.value, edge_labels=fields.EDGE_LABELS.value, features=fields.FEATURES.value
     )
     return SetSpec(_OWN, fields.SET_FILES.value, fields.SET_LABELS.value, options)

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from liftlab.core.graphs.graph import Graph
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas, notation
@@ -40,8 +41,7 @@ def show(spec: GraphSpec, _k: int, found: classes.Rounds, play: Callable[[float]
         frames = [_linked(frame, picture, *each) for frame, each in zip(plain, shown, strict=True)]
         chips = [_chips(*each, small) for each in shown]
         canvas.canvas("refinement", picture, frames, follows=ROUND, edits=GRAPH, marks={"chips": chips})
-        collected = Mark("area", "its neighbours' colours, framed in its next colour", 1, topic="collected")
-        canvas.key("rounds", picture, [Mark("node", "a node's colour", 0, "A"), collected])
+        canvas.key("rounds", picture, _marks(graph))
         play(2.4 if small else 0.9)
     with right:
         data = {"follows": channel(ROUND), "rounds": rounds, "graph": "refinement", "played": small}
@@ -50,6 +50,13 @@ def show(spec: GraphSpec, _k: int, found: classes.Rounds, play: Callable[[float]
             round_ = rounds[ROUND.within(len(rounds))].round
             rows = partial(mechanism.dictionary_rows, spec, round_)
             download("Dictionary", f"round-{round_}.csv", lambda: csv_text(rows()), quiet=True)
+
+
+def _marks(graph: Graph) -> list[Mark]:
+    collected = Mark("area", "its neighbours' colours, framed in its next colour", 1, topic="collected")
+    ways = [Mark("arrow", "→ out, ← in")] if graph.directed else []
+    weights = [Mark("line", "w2: of weight 2")] if graph.weighted else []
+    return [Mark("node", "a node's colour", 0, "A"), collected, *ways, *weights]
 
 
 def _example(dictionary: Dictionary, chosen: int | None) -> Example:
@@ -61,22 +68,25 @@ def _example(dictionary: Dictionary, chosen: int | None) -> Example:
     return None if entry is None else (int(entry.nodes[0]), entry)
 
 
-def rule(round_: int) -> str:
-    """How colour refinement makes this round's colours."""
+def rule(graph: Graph, round_: int) -> str:
+    """How colour refinement makes this round's colours. Where links differ, each colour comes with its link."""
     before = f"c_{{{round_ - 1}}}"
-    neighbours = notation.multiset(rf"{before}(u) : u \text{{ next to }} v")
+    seen = rf"(\text{{link}}, {before}(u))" if graph.directed or graph.weighted else f"{before}(u)"
+    neighbours = notation.multiset(rf"{seen} : u \text{{ next to }} v")
     return f"c_{{{round_}}}(v) = {notation.recolour(term('own', f'{before}(v)'), term('collected', neighbours))}"
 
 
 def _rule(picture: Picture, dictionary: Dictionary, example: Example) -> str:
+    graph = picture.drawing.graph
+    general = rule(graph, dictionary.round)
     if example is None:
-        return rule(dictionary.round)
+        return general
     node, entry = example
     values = notation.recolour(
         tex_class(entry.own), term("collected", notation.collection(entry.collection, entry.more))
     )
-    asked = term("own", f"c_{{{dictionary.round}}}({notation.name(picture.drawing.graph.names[node])})")
-    return rf"{rule(dictionary.round)} \qquad {asked} = {values} = {term(_topic(entry), tex_class(entry.new))}"
+    asked = term("own", f"c_{{{dictionary.round}}}({notation.name(graph.names[node])})")
+    return rf"{general} \qquad {asked} = {values} = {term(_topic(entry), tex_class(entry.new))}"
 
 
 def _topic(entry: Entry) -> str:

@@ -16,12 +16,13 @@ from liftlab.explorer.views.formula import formula, tex_number
 from liftlab.explorer.views.graph import Frame
 from liftlab.explorer.views.heatmap import Axis, heatmap
 from liftlab.explorer.views.layout import columns, stage
-from liftlab.explorer.views.legend import Mark
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
 
-HEIGHT = 1.0
+HEIGHT = 0.95
+_MARKS = [Mark("area", "an entry above 0", 0), Mark("line", "along the sides: the nodes' classes", 1)]
 _DOUBLY_STOCHASTIC = r"X \ge 0,\ \text{rows and columns sum to } 1"
 
 
@@ -58,13 +59,14 @@ def _matrix(spec: GraphSpec, k: int) -> None:
     formula("rule", [rf"{spread} \qquad \max |XA - AX| = {tex_number(gap)}" for gap in gaps], follows=MATRIX_ROUND)
     for column, title, frames in zip(columns(1, 1, 1), ("X", "XA", "AX"), (found.x, found.xa, found.ax), strict=True):
         with column:
-            heatmap(f"matrix-{title}", frames, rows=axis, columns=axis, title=title, follows=MATRIX_ROUND, height=0.8)
+            heatmap(f"matrix-{title}", frames, rows=axis, columns=axis, title=title, follows=MATRIX_ROUND, height=0.85)
     captions = [
         "XA = AX, checked in every entry: X is a fractional automorphism."
         if violation < TOLERANCE
         else f"XA and AX differ by up to {number(violation)}: nodes of one class still count different neighbours."
         for violation in found.violations
     ]
+    legend("matrix-key", _MARKS)
     player(MATRIX_ROUND, canvas.round_labels(found.played), captions)
     labels = " Here A numbers the kinds of link, and the check was made for each kind." if found.labelled else ""
     note(
@@ -92,6 +94,7 @@ def _aut_lp(spec: GraphSpec, _k: int) -> None:
         axes = _axis(found.rows, "from"), _axis(found.columns, "to")
         marked = [found.sent] if found.sent else []
         heatmap("aut-lp", [found.x], rows=axes[0], columns=axes[1], marked=marked, height=HEIGHT, on_cell=send)
+        legend("aut-lp-key", _MARKS)
     with right:
         if found.sent:
             value = float(found.x[found.sent])
@@ -115,6 +118,7 @@ def _iso_lp(spec: GraphSpec, _k: int) -> None:
         axes = _axis(found.rows, "first graph"), _axis(found.columns, "second graph")
         title = "There is no such X" if found.x is None else ""
         heatmap("iso-lp", [x], rows=axes[0], columns=axes[1], title=title, height=HEIGHT)
+        legend("iso-lp-key", _MARKS)
     with right:
         _sizes(found)
         tiles([Tile("Feasible", found.x is not None), Tile("A permutation", found.solution.integral)])
@@ -130,10 +134,8 @@ def _sizes(found: matrices.Solved) -> None:
 
 def _eq4(spec: GraphSpec, k: int) -> None:
     found = compute(matrices.eq4, spec, k)
-    formula(
-        "rule",
-        r"X_{u \mapsto v} = 1 / |W| \text{ if the tuples } u \text{ and } v \text{ share the class } W, \text{ else } 0",
-    )
+    shared = r"\text{ if the tuples } u \text{ and } v \text{ share the class } W"
+    formula("rule", rf"X_{{u \mapsto v}} = 1 / |W| {shared}, \text{{ else }} 0")
     left, right = stage(1, 1)
     with left:
         frame = Frame(found.colours)

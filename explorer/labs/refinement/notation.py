@@ -28,8 +28,9 @@ def relation(equal: bool) -> str:
 def collection(kinds: Collection, more: int = 0) -> str:
     """A multiset of neighbours' colours, each after the sign of its link."""
     one_by_one = sum(times for _, _, times in kinds) <= REPEATED
+    between = r",\ " if any(link for _, link, _ in kinds) else r"\,"
     parts = []
     for number, link, times in kinds[:REPEATED]:
         chip = (name(link) if link else "") + tex_class(number)
         parts += [chip] * times if one_by_one or times == 1 else [rf"{chip}{{\times}}{times}"]
-    return multiset(r"\,".join(parts) + (r"\ldots" if more or len(kinds) > REPEATED else ""))
+    return multiset(between.join(parts) + (r"\ldots" if more or len(kinds) > REPEATED else ""))

@@ -62,7 +62,7 @@ def _rule(found: painting.Marked) -> str:
         rf"\big({tex_class(found.colours[node])},\ {notation.collection(kinds)}\big)"
         for node, kinds in found.mistake.items()
     )
-    return r" \qquad ".join([dictionary.rule(found.before + 1), *seen])
+    return r" \qquad ".join([dictionary.rule(found.picture.drawing.graph, found.before + 1), *seen])
 
 
 def _feedback(found: painting.Marked) -> tuple[str, Tone]:

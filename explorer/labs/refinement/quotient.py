@@ -63,7 +63,7 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
 
 def _rule(found: classes.QuotientView) -> str:
     """The rule, and its values for the chosen node's class, or else for the first."""
-    rule = r"q(C \to D) = \#\{u \in D : u \text{ next to } v\} \text{ for every } v \in C"
+    rule = r"q(i \to j) = \#\{u \text{ next to } v : c(u) = j\} \text{ whenever } c(v) = i"
     node = found.picture.drawing.graph.numbers.get(NODE.value, 0)
     values = [
         rf"q({tex_class(arc.tail)} \to {tex_class(arc.head)}) = {tex_text(_label(arc))}"

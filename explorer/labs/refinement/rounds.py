@@ -68,7 +68,7 @@ def _captions(found: classes.Rounds, k: int) -> list[str]:
     noun, counts = canvas.tuples_noun(k), found.tuple_counts
     start = "by their given colours and loops" if k == 1 else "by how their nodes are linked"
     captions = [
-        f"At the start all {noun}s are alike."
+        f"At the start all {noun}s are alike. Press → to play a round."
         if counts[0] == 1
         else f"{noun.capitalize()}s start in {counts[0]:,} classes, {start}."
     ]

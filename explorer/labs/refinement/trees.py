@@ -40,7 +40,7 @@ def show(spec: GraphSpec, k: int) -> None:
         data = {"follows": channel(TREE_DEPTH), "trees": found.trees, "depths": found.depths, "names": found.names}
         mount("refinement/trees", "trees", data, height=1)
     marks = [Mark("ring", "the two roots: click any two nodes"), Mark("line", "from a node down to each neighbour")]
-    canvas.key("trees", found.picture, [*marks, Mark("classes", "one colour for each shape of tree below")])
+    canvas.key("trees", found.picture, [*marks, Mark("classes", "in a tree, coloured by what hangs below")])
     player(TREE_DEPTH, [f"Depth {depth:,}" for depth in found.depths], [_caption(names, *each) for each in depths])
     canvas.surroundings_control(found.picture, k)
 

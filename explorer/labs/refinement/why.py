@@ -173,7 +173,7 @@ def _picture(
         # The sift of (u, v) with g is the classes of (g, v) and (u, g).
         u, v = picture.places(nodes[:1]), picture.places(nodes[1:])
         arcs = [(g, end, count.classes[0]) for g in witnesses for end in v if g != end]
-        arcs += [(end, g, count.classes[1]) for g in witnesses for end in u if g != end and u != v]
+        arcs += [(end, g, count.classes[1]) for g in witnesses for end in u if g != end]
     edges = picture.drawing.graph.edges.tolist() if len(nodes) == 1 else []
     reached = set(witnesses)
     link = count.link if count else ""

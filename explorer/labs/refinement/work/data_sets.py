@@ -13,7 +13,7 @@ from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.layout import layout
 from liftlab.core.symmetry.data_sets.classification import Classification, Collision, Score
-from liftlab.core.symmetry.data_sets.data_set import Options, as_data_set
+from liftlab.core.symmetry.data_sets.data_set import StructureOptions, as_data_set
 from liftlab.core.symmetry.data_sets.examples import named_data_set
 from liftlab.core.symmetry.refinement import refine_together
 from liftlab.explorer.labs.refinement.work import two_graphs
@@ -32,7 +32,7 @@ class SetSpec:
     name: str
     files: tuple[Source, ...] = ()
     labels: Source | None = None
-    options: Options = Options()  # noqa: RUF009 - it is frozen
+    options: StructureOptions = StructureOptions()  # noqa: RUF009 - it is frozen
 
 
 @dataclass(frozen=True)

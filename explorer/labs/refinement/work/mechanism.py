@@ -74,7 +74,7 @@ class Paths:
 def sign(link: str) -> str:
     """A link in a few characters, and none for a plain edge."""
     way = next(way for way in _SIGNS if link.startswith(way))
-    return (_SIGNS[way] + link.removeprefix(way).replace(" of weight", "").replace(" of kind", "")).strip()
+    return (_SIGNS[way] + link.removeprefix(way).replace(" of weight ", " w").replace(" of kind", "")).strip()
 
 
 def signed(collection: Collection) -> Collection:
