@@ -64,8 +64,8 @@ def _example(dictionary: Dictionary, chosen: int | None) -> Example:
     for entry in dictionary.entries:
         if chosen is not None and chosen in entry.nodes:
             return chosen, entry
-    entry = max(dictionary.entries, key=lambda entry: entry.new != entry.own, default=None)
-    return None if entry is None else (int(entry.nodes[0]), entry)
+    telling = max(dictionary.entries, key=lambda entry: entry.new != entry.own, default=None)
+    return None if telling is None else (int(telling.nodes[0]), telling)
 
 
 def rule(graph: Graph, round_: int) -> str:
