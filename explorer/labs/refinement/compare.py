@@ -72,7 +72,7 @@ def _rule(histogram: two_graphs.Histogram, noun: str) -> str:
     for place, (topic, title) in enumerate((("first", "left"), ("second", "right")), start=1):
         terms = [rf"{tex_number(each[place])}\,{tex_class(each[0])}" for each in written]
         terms += [r"\cdots"] if histogram.count > TERMS else []
-        sums.append(rf"{term(topic, tex_text(f'{noun}s on the {title}'))}\colon\ {' + '.join(terms)}")
+        sums.append(rf"{{{term(topic, tex_text(f'{title} {noun}s'))}\colon\ {' + '.join(terms)}}}")
     return rf"{sums[0]} \quad {notation.relation(not histogram.differing)} \quad {sums[1]}"
 
 

@@ -11,7 +11,7 @@ from liftlab.explorer.labs.refinement.work import classes, mechanism
 from liftlab.explorer.views.component import channel, mount
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.formula import formula, term, tex_class
-from liftlab.explorer.views.graph import Part
+from liftlab.explorer.views.graph import Frame, Part
 from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.legend import Mark
 
@@ -24,14 +24,16 @@ def show(spec: GraphSpec, k: int, found: classes.Rounds, play: Callable[[float],
 
     def click(name: str) -> None:
         CELL.set((names[v], name))
-        NODE.set("" if picture.whole else name)
+        NODE.set(name)
 
     formula("rule", [_rule(k, asked, each) for each in rounds], follows=ROUND)
     left, right = stage(5, 4)
     with left:
+        plain = canvas.class_frames(picture, found.frames)
+        if CELL.value and CELL.value[1] == NODE.value:  # lighting that node's class would fade the paths
+            plain = [Frame(frame) for frame in found.frames]
         frames = [
-            replace(frame, ringed=[*frame.ringed, u, v], topics=_topics(each, u, v))
-            for frame, each in zip(canvas.class_frames(picture, found.frames), rounds, strict=True)
+            replace(frame, ringed=[u, v], topics=_topics(each, u, v)) for frame, each in zip(plain, rounds, strict=True)
         ]
         marks = {"paths": {"pair": (u, v), "rounds": rounds}} if k == 2 else None
         canvas.canvas("refinement", picture, frames, follows=ROUND, on_name=click, edits=GRAPH, marks=marks)

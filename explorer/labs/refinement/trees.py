@@ -60,7 +60,8 @@ def _rule(names: list[str], depth: int, classes: list[int]) -> str:
         for name, number in zip(names, classes, strict=True)
     )
     tree = rf"\operatorname{{tree}}_{{{depth}}}"
-    return rf"c_{{{depth}}}(u) = c_{{{depth}}}(v) \iff {tree}(u) = {tree}(v) \qquad {first}, \quad {second}"
+    same_colour, same_tree = f"c_{{{depth}}}(u) = c_{{{depth}}}(v)", f"{tree}(u) = {tree}(v)"
+    return rf"{{{same_colour}}} \iff {{{same_tree}}} \qquad {{{first}, \quad {second}}}"
 
 
 def _caption(names: list[str], depth: int, classes: list[int]) -> str:

@@ -15,7 +15,7 @@ from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement.work.shared import Picture, picture, refined, rounds_to_play
 from liftlab.explorer.views.palette import letter
 
-ENTRIES = 20
+ENTRIES = 10
 KINDS = 8
 MOST_NEIGHBOURS = 2_000
 SMALL_GRAPH = 40
@@ -96,7 +96,9 @@ def dictionaries(spec: GraphSpec, centre: str, chosen: str) -> list[Dictionary]:
         for (own, new, nodes), root, found in zip(groups, roots, unfolding.collections(roots, round_), strict=True):
             kinds = signed(found[:KINDS])
             tree = unfolding.tree(root, round_ + 1, LEAVES) if small else []
-            entries.append(Entry(own, kinds, len(found) - len(kinds), new, nodes, listed(graph, nodes, 8), tree))
+            entries.append(
+                Entry(own, kinds, len(found) - len(kinds), new, nodes, listed(graph, nodes, 8 if small else 4), tree)
+            )
         count = int(result.nodes.counts[min(round_ + 1, result.rounds)])
         return Dictionary(round_ + 1, entries, count - len(entries), round_ == result.rounds)
 
