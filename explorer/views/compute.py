@@ -167,6 +167,19 @@ def compute(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T
     return cast(T, outcome.value)
 
 
+def deferred(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Callable[[], T]:
+    """What a download calls to have its content made by a worker, within a job's limits, after the page's run."""
+
+    def make() -> T:
+        job = POOL.start(pickle.dumps(partial(function, *args, **kwargs)))
+        job.done.wait()
+        if job.outcome.error:
+            raise job.outcome.error
+        return cast(T, job.outcome.value)
+
+    return make
+
+
 def _wait(job: Job, visitor: _Visitor) -> None:
     bar = None
     while not job.done.wait(0.1 if bar else 0.03):
