@@ -21,7 +21,7 @@ CASES = {
     "sparse6 header": ("nodes", "orbits g.s6", ":~~@?????\n"),
     "k": ("tuples", "refine g.edges -k 5", PATH),
     "k on one node": ("wl-dimension", "refine g.edges -k 1000000000", "a\n"),
-    "groundings": ("groundings", "lift m.mln", "t = {1, ..., 5000}\nP(t)\n1 P(x) v P(y) v P(z)\n"),
+    "groundings": ("groundings", "lift m.mln --ground", "t = {1, ..., 5000}\nP(t)\n1 P(x) v P(y) v P(z)\n"),
     "states": ("table-entries", "lift m.uai", "MARKOV\n1\n1000000000\n0\n"),
     "level": ("level", "lift g.edges --level 1000000", PATH),
     "depth": ("formula-depth", "wmi p.txt", "0 <= x <= 1\n" + "not " * 100_000 + "x < 1\n"),
