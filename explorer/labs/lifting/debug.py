@@ -14,6 +14,7 @@ from liftlab.explorer.labs.graph_input.question import upload_asking
 from liftlab.explorer.labs.lifting import fields, solve
 from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
 from liftlab.explorer.labs.lifting.fields import CLASSES, PICKED, START, STEPS
+from liftlab.explorer.labs.lifting.polytope_debug import wrong_subspace
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
@@ -69,6 +70,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             note(f"Not equitable. {found.witness}", "warning")
         else:
             note("The partition is equitable, so this lifting keeps the optimum.", "good")
+        if values and values.lost:
+            wrong_subspace(proposal, height=0.62)
         _classes(found)
         if not is_quick:
             toggle("Solve this large LP", fields.GROUND_TOO)

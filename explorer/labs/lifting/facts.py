@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from liftlab.core.lifting.relaxations.table import Level
-from liftlab.explorer.labs.lifting import fields, locality, matrix, messages, scale, solve, why
+from liftlab.explorer.labs.lifting import fields, locality, matrix, messages, polytope, scale, solve, why
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, outline
 from liftlab.explorer.labs.lifting.work.solving import Answer
@@ -63,5 +63,7 @@ FACTS: dict[str, Callable[[], object]] = {
     "can_merge": lambda: not _of(why.result).reasons,
     "evidence_to_blame": lambda: _of(why.result).by_evidence,
     "blamed_evidence": lambda: ", ".join(_of(why.result).evidence),
+    "local_corners": lambda: len(_of(polytope.result).corners[0]),
+    "marginal_corners": lambda: len(_of(polytope.result).corners.get("marginal", ())),
     **scale.FACTS,
 }

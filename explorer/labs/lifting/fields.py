@@ -11,6 +11,7 @@ from liftlab.core.lifting.relaxations.table import RELAXATIONS, Level
 from liftlab.core.models.builders import SmokersWeights
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.lifting import examples, scale_fields  # noqa: F401 (its fields are saved too)
+from liftlab.explorer.labs.lifting.polytope_fields import ACROSS, TURN, UP
 from liftlab.explorer.labs.lifting.work.debugging import Proposal
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.state.fields import Choice, Field, Index, Number, Step
@@ -28,7 +29,9 @@ VIEW = Contents(
             ),
         ],
         "Tighten": [
+            View("polytope", "Polytopes", "How good is the bound?", "polytope:show", "polytope:script"),
             View("hierarchy", "Hierarchy", "What does a tighter bound cost?", "hierarchy:show", "script:of_hierarchy"),
+            View("averaging", "Averaging", "Why does lifting lose nothing?", "averaging:show", "averaging:script"),
         ],
         "Scale": [View("scale", "Scale", "When does lifting pay?", "scale:show", "scale:script")],
         "Debug": [
@@ -100,9 +103,9 @@ REASON = Step("lifting.reason")
 FIGURE = Choice("lifting.figure", ["3", "4a", "4b"], undoable=False)
 CLAUSE = Choice("lifting.clause", WEIGHTS, "influence")
 
-WITHOUT_MODEL = ("figures",)
+WITHOUT_MODEL = "figures", "averaging"
 """The views that bring their own example. Their functions take no arguments."""
-WITHOUT_LEVEL = ("messages",)
+WITHOUT_LEVEL = "messages", "polytope"
 _MODELS_ONLY = "hierarchy", "messages"
 _WITHOUT_GROUNDING = "fold", "scale", *WITHOUT_MODEL
 _ON_THE_WHOLE_LP = "program", "scale", "matrix", "locality", "debug", "why"
@@ -193,5 +196,5 @@ def forget_level() -> None:
 
 def forget_model() -> None:
     forget_level()
-    for field in (WHOLE, START, STEPS, FIRST, SECOND, ITERATION, CLICKED, STAGE):
+    for field in (WHOLE, START, STEPS, FIRST, SECOND, ITERATION, CLICKED, STAGE, ACROSS, UP, TURN):
         field.reset()

@@ -52,20 +52,23 @@ def pick_model() -> ModelSpec:
     return fields.spec()
 
 
-def _graph_buttons() -> None:
+def take_ising(name: str, parameters: dict[str, int | str]) -> None:
     """The graph that the labs share is replaced, which Undo takes back."""
+    for field in (GRAPH.edits, GRAPH.colours):
+        field.reset()
+    GRAPH.name.set(name)
+    GRAPH.parameters.set(parameters)
+    MODEL.set("ising")
+    _forget_graph()
 
-    def take(name: str) -> None:
-        for field in (GRAPH.parameters, GRAPH.edits, GRAPH.colours):
-            field.reset()
-        GRAPH.name.set(name)
-        MODEL.set("ising")
-        _forget_graph()
 
+def _graph_buttons() -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.caption("Or a graph:", width="content")
         for name, title in _GRAPHS.items():
-            st.button(title, on_click=take, args=[name], type="tertiary", help="The Ising model on this graph.")
+            st.button(
+                title, on_click=take_ising, args=[name, {}], type="tertiary", help="The Ising model on this graph."
+            )
 
 
 def _forget_graph() -> None:

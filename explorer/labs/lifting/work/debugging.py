@@ -90,14 +90,14 @@ def _known(ground: Annotated, names: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1)
-def _diagnosis(proposal: Proposal) -> Diagnosis:
+def diagnosis(proposal: Proposal) -> Diagnosis:
     ground, start = grounded(proposal.spec, proposal.level), proposal.start
     partition = ground.by_wl(start) if isinstance(start, int) else read_partition(start, ground)
     return diagnose(ground, regroup(ground, partition, fitting_steps(proposal)))
 
 
 def verdict(proposal: Proposal) -> Verdict:
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     columns, names = found.partition.columns, found.ground.program.column_names
     first, sizes = representatives(columns)[:LISTED].tolist(), np.bincount(columns).tolist()
     classes = [(index, sizes[index], names[column]) for index, column in enumerate(first)]
@@ -105,24 +105,24 @@ def verdict(proposal: Proposal) -> Verdict:
 
 
 def objectives(proposal: Proposal) -> Objectives:
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     given, true = (each.status if each.objective is None else each.objective for each in (found.given, found.truth))
     return Objectives(given, true, found.lost, int(found.repair.columns.max()) + 1)
 
 
 def partition_csv(proposal: Proposal) -> str:
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     return csv_text(partition_rows(found.ground, found.partition))
 
 
 def lifted_mps(proposal: Proposal) -> str:
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     return write_mps(found.folded)
 
 
 def solution_csv(proposal: Proposal) -> str:
     """The optimum among the points that are equal on each of the proposed classes."""
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     if found.given.objective is None:
         raise InputError(f"with these classes the LP is {found.given.status}, so it has no solution")
     classes = found.partition.columns
@@ -133,7 +133,7 @@ def solution_csv(proposal: Proposal) -> str:
 
 def marked(proposal: Proposal, picked: tuple[str, ...]) -> Marked:
     """With the picked columns marked, or if there are none the witness."""
-    found = _diagnosis(proposal)
+    found = diagnosis(proposal)
     ground, witness = found.ground, found.witness
     tuples = tuples_of(ground, [ground.column(name) for name in _known(ground, picked)])
     if witness and not tuples:
