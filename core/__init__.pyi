@@ -41,6 +41,8 @@ from .lifting.explain.graph_programs import maximum_cut as maximum_cut
 from .lifting.explain.graph_programs import maximum_flow as maximum_flow
 from .lifting.explain.locality import entry_at as entry_at
 from .lifting.explain.locality import locality as locality
+from .lifting.explain.polytopes import Polytopes as Polytopes
+from .lifting.explain.polytopes import polytopes as polytopes
 from .lifting.explain.scaling import Scaling as Scaling
 from .lifting.explain.scaling import scaling as scaling
 from .lifting.folding.fold import Partition as Partition
