@@ -8,11 +8,11 @@ export const ease = (progress) => 1 - (1 - progress) ** 3;
 export const between = (from, to, share) => from + (to - from) * share;
 
 /** Call `draw(progress)` now and at every frame, until progress is 1. Returns the function that stops it early. */
-export function animate(draw) {
+export function animate(draw, milliseconds = MILLISECONDS) {
   const started = performance.now() - ONE_FRAME;
   let request;
   function tick() {
-    const progress = reduced.matches ? 1 : Math.min(1, (performance.now() - started) / MILLISECONDS);
+    const progress = reduced.matches ? 1 : Math.min(1, (performance.now() - started) / milliseconds);
     if (progress < 1) request = requestAnimationFrame(tick);
     draw(progress);
   }

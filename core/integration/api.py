@@ -130,9 +130,6 @@ def integrate_model(model: Model, request: Request) -> Integral:
     return integral
 
 
-integrate = integrate_model
-
-
 def variables(model: Model, wanted: bool | str | Iterable[str]) -> tuple[str, ...]:
     """All of them, none, or the named ones."""
     if not isinstance(wanted, Iterable):

@@ -35,9 +35,16 @@ class Client:
         await self._run(WidgetState(id=widget, **values.get(kind, {"double_array_value": {"data": [value]}})))
 
     async def type(self, editor, text):
+        await self._send(editor, "change", text)
+
+    async def choose(self, view):
+        """Open a view of the lab, by its name."""
+        await self._send("chapters", "choose", view)
+
+    async def _send(self, key, event, value):
         self._serial += 1
-        events = json.dumps({"events": [[self._serial, "change", [text]]]})
-        await self._run(WidgetState(id=self._widget(editor)[1], json_value=events))
+        events = json.dumps({"events": [[self._serial, event, [value]]]})
+        await self._run(WidgetState(id=self._widget(key)[1], json_value=events))
 
     def _widget(self, key):
         return next((kind, widget) for kind, widget in self._widgets if widget.endswith(f"-{key}"))

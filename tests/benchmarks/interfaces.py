@@ -109,7 +109,7 @@ def _steps(browser, visitor):
         peer.context.close()
     messages = {"lifting.view": "messages", "lifting.iteration": 0}
     row("an iteration of belief propagation", duration(_step(visitor.open("lifting", messages))), "")
-    compensation = {"integration.example": "ring", "integration.view": "compensate"}
+    compensation = {"integration.iteration": 0}
     row("an iteration of ReCoIn", duration(_step(visitor.open("integration", compensation))), "")
 
 
@@ -123,26 +123,25 @@ def _edits(visitor):
         page.get_by_role("slider", name=label).first.focus()
         return [partial(page.keyboard.press, "ArrowRight")] * REPEATS
 
-    shown = visitor.open("refinement").click("Individualise").inspect("refinement")
+    shown = visitor.open("refinement").click("Unique colour").inspect("refinement")
     points = [{"x": x, "y": y} for x, y in shown["points"][:REPEATS]]
     timed("individualise a node", [partial(visitor.view("refinement").click, position=point) for point in points])
     for level in (0, 1):
         visitor.open("lifting", {"lifting.level": level})
         timed(f"move a weight of Smokers, at level {level}", slide("Smokes"))
     editor = visitor.open("integration").view("problem").locator("textarea")
-    texts = [editor.input_value().replace("T1 > 2", f"T1 > 2.{digit}") for digit in range(1, REPEATS + 1)]
-    timed("edit the squads' formula", [partial(editor.fill, text) for text in texts])
-    visitor.open("integration", {"integration.example": "ring", "integration.view": "compensate"})
-    timed("move ReCoIn's K", slide("K, the literals"))
+    texts = [editor.input_value().replace("- a) < 4", f"- a) < 4.{digit}") for digit in range(1, REPEATS + 1)]
+    timed("edit the five rooms' formula", [partial(editor.fill, text) for text in texts])
+    timed("move ReCoIn's K", slide("Thresholds for each copy"))
 
 
 def _views(visitor):
     for lab in LABS:
-        buttons = visitor.open(lab).page.get_by_test_id("stMain").get_by_role("radiogroup").first.get_by_role("radio")
+        buttons = visitor.open(lab).view("chapters").locator("nav").first.get_by_role("button")
         waits = {button.inner_text(): stopwatch.seconds(visitor.page, button.click) for button in buttons.all()[1:]}
         slowest = max(waits, key=waits.get)
         beside = f"the slowest, {slowest}: {duration(waits[slowest])}"
-        row(f"another view of the {lab} lab", duration(median(waits.values())), beside)
+        row(f"another chapter of the {lab} lab", duration(median(waits.values())), beside)
 
 
 def _jobs(folder, seed):
@@ -179,9 +178,9 @@ def _jobs(folder, seed):
     for n in (12, 100):
         yield f"level 1, {n} nodes", "lift", cubic(n), {"level": 1}, *lifting, ising | {"lifting.level": 1}
     for n in (6, 90):
-        yield f"exact WMI, tree of {n}", "wmi", problem("snowflake", n), {}, *integration, {}
+        yield f"exact WMI, tree of {n}", "wmi", problem("snowflake", n), {}, *integration, {"integration.view": "problem"}
     for n in (6, 30):
-        settings = {"integration.method": "recoin", "integration.k": 8}
+        settings = {"integration.k": 8}
         yield f"ReCoIn, cycle of {n}", "wmi", problem("cycle", n), {"method": "recoin"}, *integration, settings
 
 

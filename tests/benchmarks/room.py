@@ -40,14 +40,14 @@ def routine(client, number):
     yield client.set("graph.name", "Your own: type or paste")
     yield client.type("graph-text", graph)
     yield client.set("refinement.k", "2-WL")
-    yield client.set("refinement.view", "Hierarchy")
+    yield client.choose("hierarchy")
     yield client.go("lifting")
     yield client.set("lifting.smokes", chance.randint(-30, -20) / 10)
     yield client.set("lifting.level", "1")
     yield client.go("integration")
     yield client.type("problem", problem)
-    yield client.set("integration.view", "Compensate")
     yield client.set("integration.k", 8)
+    yield client.choose("problem")
 
 
 async def student(address, number, pause):

@@ -108,7 +108,8 @@ def test_a_refused_weight_file_is_not_applied_later(visitor):
 def test_recoin_is_contradicted_in_words(visitor):
     open_lab(visitor, example="friends", method="recoin")
     assert "It DISAGREES with the exact answer: Z is 40 % too low" in visitor.text()
-    assert set(series(visitor, "marginal")) == {"exact", "ReCoIn"}
+    assert set(series(visitor.click("Marginals"), "marginal-0")) == {"exact", "ReCoIn"}
+    assert "It DISAGREES with the exact answer" in visitor.click("Relax and compensate").text()
 
 
 def test_the_interval_narrows_live_and_cancel_keeps_it(visitor):
@@ -125,15 +126,35 @@ def test_a_click_shows_what_lies_behind_a_node_or_an_edge(visitor):
     open_lab(visitor, text=TRIANGLE).click_edge("primal-graph", "x", "y")
     assert rows(visitor, "behind") == ["y < x", "weight x + y"]
     assert visitor.view("problem").locator(".ll-lit-line").all_inner_texts() == ["y < x", "weight x + y"]
-    shades = visitor.view("region").evaluate("root => root.querySelector('.js-plotly-plot').data[0].z")
-    assert (shades[-1][0], shades[0][-1], shades[-2][-1]) == (
-        None,
-        pytest.approx(1, abs=0.02),
-        pytest.approx(2, abs=0.02),
-    )
     visitor.click_node("primal-graph", "z")
     assert rows(visitor, "behind") == ["0 <= z <= 1", "z < y"]
     assert series(visitor, "marginal")["z"]["y"][0] == pytest.approx(12 / 5)
+
+
+def test_the_region_is_shaded_and_the_query_is_its_hatched_share(visitor):
+    open_lab(visitor, text="real x, y, z in [0, 1]\ny < x\nz < y\nquery x > 1/2")
+    assert visitor.inspect("ratio")["tex"].endswith(r"\frac{0.145833}{0.166667} = 0.875")
+    region = visitor.view("region")
+    whole, hatched = (region.locator(part).bounding_box() for part in ("image", "[data-topic=query]"))
+    assert hatched["x"] == pytest.approx(whole["x"] + whole["width"] / 2, abs=1)
+    visitor.page.mouse.move(whole["x"] + 0.9 * whole["width"], whole["y"] + 0.4 * whole["height"])
+    assert float(region.locator(".ll-tip").inner_text().split()[-1]) == pytest.approx(0.6, abs=0.02)  # z has room y
+
+    visitor.select("Up", "Up: z").click("Samples")
+    assert (rows(visitor, "behind")[0][:4], region.locator("circle").count()) == ("None", 400)
+    assert "the query holds" not in visitor.select("Across", "Across: y").text()
+
+
+def test_a_dragged_slice_traces_the_message(visitor):
+    shown = open_lab(visitor, view="slices").inspect("slice")
+    assert rows(visitor, "formula") == ["a − 12", "6", "−a + 28"]
+    assert (shown["breaks"], set(shown["corners"])) == ([18, 22], {15, 18, 22, 25})
+    (left, right), handle, state = shown["ends"], shown["handle"], visitor.state()
+    shown = visitor.drag("slice", handle, (left + (right - left) / 10, handle[1])).inspect("slice")
+    assert (shown["at"], shown["value"]) == (pytest.approx(16, abs=0.05), pytest.approx(shown["at"] - 12))
+    assert visitor.state() == state
+    assert "The slice at a " not in visitor.press("ArrowRight").view("slice").text_content()
+    assert "exp is no polynomial" in visitor.select("Example", EXAMPLES["sensors"].title).text()
 
 
 def test_problems_without_a_density(visitor):
@@ -187,7 +208,7 @@ def test_stepping_through_messages(visitor):
         visitor.press("ArrowRight")
     assert (seen["z → y"], seen["x → y"], len(seen)) == (["y"], ["(−3 y² + 2 y + 1) / 2"], 4)
     assert max(last["y"]) == 1
-    visitor.select("Example", EXAMPLES["ring"].title)
+    visitor.select("Example", EXAMPLES["meetings"].title)
     assert "terms" in visitor.inspect("formula")["title"]
 
 
@@ -195,7 +216,7 @@ def test_hardness_and_both_demonstrations(visitor):
     open_lab(visitor, view="hardness", example="random", shape="path", size=12)
     assert all(part in visitor.inspect("measures")["tex"] for part in ("width} = 1", "diameter} = 11", "long tree"))
     visitor.select("Shape", "cycle")
-    assert "hard: loops" in visitor.inspect("measures")["tex"]
+    assert "loopy: hard" in visitor.inspect("measures")["tex"]
     assert len(visitor.inspect("structure")["lit_edges"]) == 12
     assert series(visitor, "map")["this problem"]["y"] == [2]
 
@@ -258,7 +279,7 @@ def test_an_oscillating_run_says_so(visitor):
 
 def test_the_comparison(visitor):
     open_lab(visitor, view="compare", example="ring")
-    methods = ["exact", "no compensation", "poster's rule", "corrected rule", "sampling"]
+    methods = ["exact", "no compensation", "original rule", "corrected rule", "sampling"]
     assert list(series(visitor, "marginals")) == methods
     table = list(csv.reader(io.StringIO(visitor.download("CSV").decode("utf-8-sig"))))[1:]
     assert [row[0] for row in table] == methods

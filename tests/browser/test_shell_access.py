@@ -32,7 +32,7 @@ def test_the_tour_by_touch(new_visitor):
     tap(visitor, "Lifting").view("lifting").wait_for()
     assert tap(visitor, "1").state()["lifting.level"] == 1
     tap(visitor, "Integration").view("primal-graph").wait_for()
-    assert tap_node(visitor.settle(), "primal-graph", "T2").state()["integration.focus"] == ("T2",)
+    assert tap_node(visitor.settle(), "primal-graph", "c").state()["integration.focus"] == ("c",)
 
     tap(tap(visitor, "liftlab"), "What 1-WL cannot see").page.locator(".ll-lesson").wait_for()
     assert "Right: yes." in tap(visitor, "yes").text()

@@ -7,7 +7,7 @@ LOOP = "real x, y, z in [0, 4]\nabs(x - y) < 1\nabs(y - z) < 1\nabs(z - x) < 1\n
 SCENES = {
     "refinement": lambda visitor: visitor.select("Graph", "Frucht").click("2-WL").click("Tuples").press("ArrowRight"),
     "lifting": lambda visitor: visitor.select("Model", "Ising model").select("Graph", "Petersen").click("Matrix"),
-    "integration": lambda visitor: visitor.fill("Problem", LOOP).click("Compensate").press("ArrowRight"),
+    "integration": lambda visitor: visitor.fill("Problem", LOOP).click("Compensate").press("ArrowLeft"),
 }
 
 
@@ -36,10 +36,10 @@ def test_a_walk_through_the_three_labs(visitor):
     assert ("85,400" in ground, "−4.7" in ground, "−4.7" in lifted) == (True, True, True)
 
     visitor.click("Integration").view("problem").wait_for()
-    assert visitor.settle().fill("Problem", TREE).tile("Z") == "7/8"
+    assert visitor.settle().fill("Problem", TREE).tile("Total weight Z") == "0.875"
     assert visitor.fill("Problem", TREE + "x < (").errors()[0].startswith("line 6, column ")
-    assert visitor.tile("Z") == "7/8"
-    first = visitor.fill("Problem", LOOP).click("Compensate").inspect("copied-marginal")["series"][-1]["y"]
+    assert visitor.tile("Total weight Z") == "0.875"
+    first = visitor.fill("Problem", LOOP).click("Compensate").click("First").inspect("copied-marginal")["series"][-1]["y"]
     assert visitor.click("Last").inspect("copied-marginal")["series"][-1]["y"] != first
 
 

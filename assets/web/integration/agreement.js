@@ -4,6 +4,7 @@ import { animate, between } from "../motion.js";
 import { classColour } from "../palette.js";
 import { axes, brief, draggable, figure, hatching, label, scale, svg, through } from "../svg.js";
 import { nodeTopic } from "../topics.js";
+import { heading } from "./plane.js";
 
 const REPLAY_MILLISECONDS = 1400;
 
@@ -89,12 +90,11 @@ export default function agreement(root, link) {
     const time = Math.min(step, data.masses.length - 1) * replayed ** 2; // most happens in the first iterations
     const [now, scales] = [massesAt(data.masses, time), panels(data, width, height)];
     const thresholds = data.thresholds.map((at, index) => (dragged?.index === index ? dragged.at : at)).sort((a, b) => a - b);
-    const heading = (x, y, text) => label(x, y, text, { "text-anchor": "start", "font-weight": 600 });
     const [own, copy] = data.names;
     shown = { time, masses: now, thresholds, handles: thresholds.map((at) => [scales.x(at), scales.y.range[1] - 8]), ends: scales.x.range };
     return [
-      heading(scales.x.range[0], 10 * textScale(), `${own} and its copy ${copy}, at iteration ${Math.round(time)}`),
-      heading(scales.t.range[0], scales.p === scales.y ? 10 * textScale() : scales.p.range[1] - 10, "Each bin (dashed: copy)"),
+      heading(0, 10 * textScale(), `${own} and its copy ${copy}, at iteration ${Math.round(time)}`),
+      label(scales.t.range[0], scales.p.range[1] - 10, "dashed: the copy", { "text-anchor": "start", "font-size": 12.5 * textScale(), fill: theme.soft }),
       histograms(data, thresholds, now, scales, theme), handles(scales, theme), curves(data, time, now, scales, theme),
     ];
   });

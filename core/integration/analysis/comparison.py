@@ -17,7 +17,7 @@ from liftlab.core.integration.recoin.run import Recoin
 Levels = Mapping[str, Floats]
 """Some variables' exact probabilities below each of the levels."""
 
-EXACT, NONE, POSTER, CORRECTED, SAMPLING = "exact", "no compensation", "poster's rule", "corrected rule", "sampling"
+EXACT, NONE, POSTER, CORRECTED, SAMPLING = "exact", "no compensation", "original rule", "corrected rule", "sampling"
 
 
 @dataclass(frozen=True)
@@ -148,6 +148,3 @@ def checked(z: Quantity, check: Integral | None) -> str:
 def cut_error(model: Model, options: Options, ln_z: float, proved_density: bool = True) -> float:
     """How far ReCoIn's ln Z is from the true one."""
     return abs(Recoin(replace(model, queries=()), options, proved_density).fit.ln_z - ln_z)
-
-
-Entry = Outcome

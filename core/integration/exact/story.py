@@ -17,7 +17,7 @@ from liftlab.core.integration.exact.piecewise import Piecewise
 from liftlab.core.integration.exact.tree import TreeSolver
 from liftlab.core.integration.formula.model import Model
 from liftlab.core.integration.formula.primal_graph import find_loop
-from liftlab.core.integration.formula.rationals import ONE, WIDE, ZERO
+from liftlab.core.integration.formula.rationals import ONE, WIDE, ZERO, to_float
 from liftlab.core.progress import report
 
 Written = list[tuple[str, str]]
@@ -26,6 +26,7 @@ Written = list[tuple[str, str]]
 PIECES_WRITTEN = 24
 TERMS_WRITTEN = 12
 READABLE_BITS = 40
+FLOAT_RANGE = 1e290
 PIECES_DRAWN = 40_000
 """In all the steps together."""
 
@@ -42,6 +43,10 @@ class Message:
     formula: Written
     curve: tuple[Floats, Floats] | None
     """For one receiver. It is scaled to a largest size of 1."""
+    peak: float = 0.0
+    """What the curve was divided by, or 0 if floats cannot hold that."""
+    breaks: tuple[float, ...] = ()
+    """Where one piece ends and the next begins, if there are few enough to be written."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +67,9 @@ def story(model: Model, budget: Budget, towards: str | None = None) -> Story:
         report("Writing out the messages", f"{len(messages):,} so far")
         degree = max(polynomial.degree() for polynomial in function.polynomials)
         formula = written(function, scale, receiver, receiver in model.booleans)
-        curve = trace(function, None, most)
-        messages.append(Message(sender, (receiver,), function.count, max(degree, 0), formula, curve))
+        curve, peak = _scaled(function, scale, most)
+        breaks = tuple(map(to_float, function.breaks[1:-1])) if function.count <= PIECES_WRITTEN else ()
+        messages.append(Message(sender, (receiver,), function.count, max(degree, 0), formula, curve, peak, breaks))
 
     if not find_loop(model.neighbours):
         tree = TreeSolver(model, budget, towards)
@@ -79,6 +85,15 @@ def story(model: Model, budget: Budget, towards: str | None = None) -> Story:
             degree = max((int(value.total_degree()) for value in result.terms.values()), default=0)
             messages.append(Message(sender, receivers, len(result.terms), degree, _guarded(result, receivers), None))
     return Story(False, messages, len(messages), eliminator.z)
+
+
+def _scaled(function: Piecewise, scale: fmpq, most: int) -> tuple[tuple[Floats, Floats], float]:
+    """Points along `scale` times the function, divided by their largest size, and that size."""
+    places, values = trace(function, ONE / scale if scale else None, most)
+    peak = float(abs(values).max())
+    if 1 / FLOAT_RANGE < peak < FLOAT_RANGE:
+        return (places, values / peak), peak
+    return trace(function, None, most), 0.0
 
 
 def written(function: Piecewise, scale: fmpq, name: str, is_boolean: bool) -> Written:

@@ -24,7 +24,7 @@ from liftlab.explorer.labs.integration.relax import result
 from liftlab.explorer.labs.integration.work import estimates, problems
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.layout import columns, stage
 from liftlab.explorer.views.palette import GREY
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import note
@@ -58,7 +58,7 @@ def show(shown: Shown, controls: DeltaGenerator) -> None:
         name = choose_variable(shown)
     found = contest(shown)
     truth = found.truth
-    left, right = columns(1, 1)
+    left, right = stage(4, 5)
     with left:
         _marginals(found, name, name in shown.outline.booleans)
     with right:
@@ -100,7 +100,7 @@ def _marginals(found: Contest, name: str, is_boolean: bool) -> None:
             replace(density(label, estimate.marginals[name], is_boolean, COLOURS[label]), dashed=label == NONE)
         )
     layout = {"margin": {"t": 30}, "legend": {"y": -0.12, "yanchor": "top", "font": {"size": 11}}}
-    chart("marginals", series, title=f"Marginal of {name}", height=0.62, layout=layout)
+    chart("marginals", series, title=f"Marginal of {name}", height=0.66, layout=layout)
 
 
 def _table(found: Contest) -> None:
@@ -111,7 +111,7 @@ def _table(found: Contest) -> None:
     rows = [("exact", cell(truth.z), cell(truth.query), "")] if truth.z else []
     for label, each in found.estimates.items():
         rows.append((label, cell(each.z), cell(each.query), "–" if each.error is None else f"{each.error:.2g}"))
-    table("comparison", ["Method", "Z", "Pr(first query)", "Error"], rows, height=0.42)
+    table("comparison", ["Method", "Z", "Pr(first query)", "Error"], rows, height=0.6)
     verdicts = [f"{label.capitalize()}: {found.verdict(label)}." for label in (CORRECTED, POSTER)]
     note(" ".join(verdicts), "quiet" if found.verdict(CORRECTED) == "agrees" else "warning")
 
@@ -130,7 +130,7 @@ def _errors(key: str, title: str, series: list[Series], found: Contest, axis: di
     ]
     values = [float(value or SMALLEST_ERROR) for each in levels + series for value in each.y]
     ticks = {"dtick": 1} if max(values) > 100 * min(values) else {"dtick": "D2", "tickformat": "~g"}
-    chart(key, levels + series, title=title, log_y=True, height=0.46, layout={"xaxis": axis, "yaxis": ticks})
+    chart(key, levels + series, title=title, log_y=True, height=0.42, layout={"xaxis": axis, "yaxis": ticks})
 
 
 def _by_iteration(found: Contest) -> None:
@@ -178,6 +178,6 @@ def _z(found: Contest, ln_z: dict[str, list[float]]) -> None:
         levels + _lines({CORRECTED: ln_z[CORRECTED]} if far else ln_z),
         title="ln Z by thresholds",
         x_title=f"{POSTER}: {ln_z[POSTER][-1]:.3g}, off the scale" * far,
-        height=0.46,
+        height=0.42,
         layout={"xaxis": _K_AXIS},
     )

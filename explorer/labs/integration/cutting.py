@@ -49,9 +49,9 @@ def leaves_loop(shown: Shown, key: str, height: float) -> bool:
 
 
 def say_if_split(graph: Relaxed) -> None:
-    """Each cut beyond those that the loops need parts the graph once more."""
+    """Each clicked cut beyond those that the loops need parts the graph once more."""
     outline = graph.outline
-    if spare := len(graph.cuts) - outline.loops:
+    if REMOVED.value and (spare := len(graph.cuts) - outline.loops):
         parts = outline.parts + spare
         split = "in two" if parts == 2 else f"into {parts:,} parts"
         needed = f"{counted(outline.loops, 'cut')} would do" if outline.loops else "it needs no cut"

@@ -27,7 +27,10 @@ VIEW = Contents(
             View("problem", "Two variables", "What is being integrated?", "problem:show", "script:answer"),
             View("marginals", "Marginals", "Where does each variable lie?", "marginals:show", "script:marginal"),
         ],
-        "Exact": [View("messages", "Messages", "Why is a tree easy?", "messages:show", "script:messages")],
+        "Exact": [
+            View("slices", "Messages", "Why is a tree easy?", "slices:show", "script:slices"),
+            View("messages", "Formulas", "What does each integral leave?", "messages:show", "script:messages"),
+        ],
         "Hardness": [
             View("hardness", "The map", "When is it hard?", "hardness:show", "script:hardness"),
             View("subset-sum", "Subset sum", "How can an integral count subsets?", "subsets:show", "script:subsets"),
@@ -46,6 +49,10 @@ LAST_GOOD = Field[str | None]("integration.last_good", str | None, None, undoabl
 METHOD = Choice("integration.method", list(METHODS))
 FOCUS = Field[tuple[str, ...]]("integration.focus", tuple[str, ...], (), undoable=False)
 """The chosen variable, or both ends of the chosen edge."""
+ACROSS = Field("integration.across", str, "", undoable=False)
+UP = Field("integration.up", str, "", undoable=False)
+"""The variables on the region's axes, where the user has chosen them."""
+SAMPLES = Field("integration.samples", bool, False, undoable=False)
 MESSAGE = Step("integration.message")
 
 NUMBERS = Field("integration.numbers", str, "3 5 6 8 11")
@@ -96,6 +103,6 @@ def forget_choices() -> None:
 
 def start_afresh() -> None:
     """Drop all that belonged to the last problem."""
-    own: list[Field[Any]] = [TEXT, LAST_GOOD, FOCUS, MESSAGE, REMOVED, THRESHOLDS, CUT, LINE, ITERATION]
+    own: list[Field[Any]] = [TEXT, LAST_GOOD, FOCUS, ACROSS, UP, MESSAGE, REMOVED, THRESHOLDS, CUT, LINE, ITERATION]
     for field in own:
         field.reset()

@@ -19,7 +19,7 @@ from liftlab.explorer.views.legend import legend
 from liftlab.explorer.views.text import note
 
 NAMES_LISTED = 9
-ZONES = {"tractable": "easy", "long tree": "hard: a long tree", "loopy": "hard: loops"}
+ZONES = {"tractable": "tractable: easy", "long tree": "long tree: hard", "loopy": "loopy: hard"}
 
 
 def result(shown: Shown) -> Hardness:

@@ -9,13 +9,14 @@ from liftlab.core.integration.exact.story import Message, Story
 from liftlab.explorer.labs.integration import fields
 from liftlab.explorer.labs.integration.fields import MESSAGE
 from liftlab.explorer.labs.integration.marginals import formula_page
-from liftlab.explorer.labs.integration.pictures import BOOLEAN, COPY, REAL, Shown, offer_exact, primal
+from liftlab.explorer.labs.integration.pictures import BOOLEAN, COPY, REAL, Shown, kinds, offer_exact, primal
 from liftlab.explorer.labs.integration.work import exact
 from liftlab.explorer.labs.integration.work.problems import Outline
 from liftlab.explorer.views.chart import Series, chart
 from liftlab.explorer.views.compute import compute
 from liftlab.explorer.views.graph import Frame, graph_view
-from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.layout import stage
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.listing import listing
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.text import note
@@ -28,22 +29,36 @@ def result(shown: Shown) -> Story | str:
 def show(shown: Shown, _controls: DeltaGenerator) -> None:
     story = result(shown)
     if isinstance(story, str):
-        offer_exact(f"There are no messages to show: {story}.")
+        excuse(shown, story)
         return
     messages = story.messages
     if not messages:
         note("No clause or weight joins two variables, so each is integrated alone and no message is sent.", "quiet")
         return
-    left, right = columns(4, 5)
+    left, right = stage(4, 5)
     with left:
         graph(shown.outline, messages, 0.6)
         pieces(messages, 0.34)
     with right:
         if story.on_tree:
             curves(shown.outline, messages, 0.47)
-        pages = [formula_page(_title(message), message.formula, message.pieces) for message in messages]
-        listing("formula", pages, follows=MESSAGE, height=0.47 if story.on_tree else 0.96)
+        formulas(messages, 0.47 if story.on_tree else 0.96)
+    legend("marks", [*kinds(shown.outline), Mark("line", "this message", COPY)])
     steps(messages, [_caption(story, index) for index in range(len(messages))])
+
+
+def excuse(shown: Shown, reason: str) -> None:
+    """Say why there are no messages. More time helps only if the weight is a polynomial."""
+    text = f"There are no messages to show: {reason.rstrip('.')}."
+    if shown.outline.is_polynomial:
+        offer_exact(text)
+    else:
+        note(text, "quiet")
+
+
+def formulas(messages: Sequence[Message], height: float) -> None:
+    pages = [formula_page(_title(message), message.formula, message.pieces) for message in messages]
+    listing("formula", pages, follows=MESSAGE, height=height)
 
 
 def _title(message: Message) -> str:
@@ -69,11 +84,14 @@ def steps(messages: Sequence[Message], captions: Sequence[str]) -> None:
     )
 
 
-def graph(outline: Outline, messages: Sequence[Message], height: float) -> None:
-    frames = []
+def graph(
+    outline: Outline, messages: Sequence[Message], height: float, left_out: Sequence[tuple[str, str]] = ()
+) -> None:
+    frames, dashed = [], [outline.edge_numbers[frozenset(edge)] for edge in left_out]
     for message in messages:
         sender, receivers = outline.numbers[message.sender], [outline.numbers[name] for name in message.receivers]
-        frames.append(Frame(lit=[sender, *receivers], links=[(sender, receiver, COPY) for receiver in receivers]))
+        links = [(sender, receiver, COPY) for receiver in receivers]
+        frames.append(Frame(ringed=[sender], links=links, dashed=dashed))
     graph_view("messages", primal(outline, frames), follows=MESSAGE, height=height)
 
 

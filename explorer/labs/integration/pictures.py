@@ -7,7 +7,9 @@ from functools import partial
 
 import numpy as np
 import streamlit as st
+from numpy.typing import NDArray
 
+from liftlab.core.base.arrays import Floats
 from liftlab.core.files import Source
 from liftlab.core.integration.marginals import Marginal
 from liftlab.core.integration.recoin.options import Options, RuleName
@@ -25,6 +27,8 @@ from liftlab.explorer.views.text import note
 
 REAL, BOOLEAN, COPY, REMOVED = 0, 2, 1, 5
 """Classes of the palette."""
+SPOTS = ((0.6, 0.55), (0.6, -0.55), (0.55, 0.25), (0.55, -0.25))
+"""Where a copy may stand: how far along its edge, and how far to the side."""
 
 
 @dataclass(frozen=True)
@@ -114,13 +118,8 @@ class Relaxed:
         return self.outline.edges[number if beyond < 0 else self.removed[beyond % len(self.cuts)]]
 
     def scene(self, frames: Sequence[Frame]) -> Scene:
-        """A copy stands beside its removed edge, on the outer side."""
         scene, numbers = primal(self.outline), self.outline.numbers
         ends = np.array([(numbers[copied], numbers[host]) for copied, host in self.cuts], int).reshape(-1, 2)
-        places = np.asarray(scene.positions)
-        start, way = places[ends[:, 0]], places[ends[:, 1]] - places[ends[:, 0]]
-        across = way[:, ::-1] * (1, -1) / np.maximum(np.linalg.norm(way, axis=1, keepdims=True), 1)
-        outwards = np.where((across * (start + way / 2 - places.mean(0))).sum(1, keepdims=True) < 0, -1, 1)
         classes = [*scene.frames[0].classes, *[COPY] * len(ends)]
         return replace(
             scene,
@@ -130,7 +129,7 @@ class Relaxed:
                 *zip(self.copies, ends[:, 1], strict=True),
                 *zip(self.copies, ends[:, 0], strict=True),
             ],
-            positions=np.vstack([places, start + 0.6 * way + 0.55 * outwards * across]),
+            positions=_with_copies(np.asarray(scene.positions), ends),
             frames=[frame if len(frame.classes) else replace(frame, classes=classes) for frame in frames],
             diamonds=[
                 *scene.diamonds,
@@ -138,6 +137,18 @@ class Relaxed:
             ],
             sizes=[*scene.sizes, *[1.0] * len(ends)],
         )
+
+
+def _with_copies(places: Floats, ends: NDArray[np.intp]) -> Floats:
+    """The nodes' places, and then each copy's: beside its removed edge, where there is most room."""
+    for copied, host in ends:
+        way = places[host] - places[copied]
+        across = way[::-1] * (1, -1) / max(float(np.linalg.norm(way)), 1)
+        spots = np.array([places[copied] + along * way + aside * across for along, aside in SPOTS])
+        room = np.linalg.norm(spots[:, None] - places, axis=2)
+        score = room.min(1) + 0.1 * room.mean(1)  # of two equally clear sides, the outer
+        places = np.vstack([places, spots[score.argmax()]])
+    return places
 
 
 def density(name: str, marginal: Marginal, is_boolean: bool, colour: int = REAL, filled: bool = False) -> Series:

@@ -1,115 +1,155 @@
-"""The first view: the editor, the primal graph, the answer, and what lies behind a node or an edge."""
+"""The view of what is integrated: two variables' region, the query's share of it, and the clauses behind it."""
 
-import numpy as np
 from streamlit.delta_generator import DeltaGenerator
 
-from liftlab.core.base.wording import counted
+from liftlab.core.integration.analysis.region_pictures import Plane, weight_where
 from liftlab.core.integration.answer import Integral
 from liftlab.explorer.labs.integration import answers, fields, marginals, options
-from liftlab.explorer.labs.integration.pictures import Shown, along, primal
-from liftlab.explorer.labs.integration.work import problems
+from liftlab.explorer.labs.integration.fields import ACROSS, FOCUS, UP
+from liftlab.explorer.labs.integration.pictures import COPY, REAL, Shown, kinds, primal
+from liftlab.explorer.labs.integration.work import planes, problems
 from liftlab.explorer.labs.integration.work.problems import Clauses
-from liftlab.explorer.views.chart import Series, chart
+from liftlab.explorer.views.component import mount
 from liftlab.explorer.views.compute import compute, refusals
+from liftlab.explorer.views.controls import select, toggle
+from liftlab.explorer.views.formula import formula, term, tex_text
 from liftlab.explorer.views.graph import Frame, graph_view
-from liftlab.explorer.views.layout import columns
+from liftlab.explorer.views.layout import columns, stage
+from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.listing import Page, Row, listing
 from liftlab.explorer.views.text import note
 
-TILES = 4
-GRAPH, DETAIL = 0.45, 0.45
+TILES = 2
+FIGURE, GRAPH, CLAUSES = 1.08, 0.54, 0.3
 """Shares of the stage."""
 
 
 def show(shown: Shown, controls: DeltaGenerator) -> None:
+    """The picture comes before the answer, which may take a while."""
     with controls:
+        names = _choose_pair(shown)
         options.method()
-    top = columns(1)[0]
-    with refusals():
-        _graph(shown)
-    conflict, found = compute(problems.conflict, shown.source), None
-    with top, refusals():
-        found = marginals.answer(shown)
-        answers.first(found.integral, TILES)
-        if found.refusal:
-            note(found.refusal, "error")
-        elif not conflict and not (found.integral.exact and found.integral.density):
-            marginals.say(found.integral)
-    if conflict:
-        listing("conflict", [_page("These conflict, and leave no volume", conflict)], height=0.3)
-    else:
-        _detail(shown, found.integral if found else None)
-        if found:
-            answers.in_full(found.integral, TILES)
+    (top,), (side, figure) = columns(1), stage(3, 5)
+    conflict, plane = compute(problems.conflict, shown.source), None
+    with side, refusals():
+        _graph(shown, names)
+    with figure, refusals():
+        if conflict:
+            listing("conflict", [_page("These conflict, and leave no volume", conflict)])
+        elif len(names) == 2:
+            plane = _region(shown, *names)
+    with side:
+        if behind := shown.focus or names:
+            title = f"Constraints and weights on {' and '.join(behind)}"
+            listing("behind", [_page(title, compute(problems.clauses, shown.source, behind))], height=CLAUSES)
+    found = marginals.answer(shown)
+    integral = found.integral
+    with top:
+        formula("ratio", _ratio(integral, plane.query or 0 if plane else 0))
+    with side:
+        answers.first(integral, TILES)
+    with figure, refusals():
+        if len(names) == 1 and integral.density and not conflict:
+            marginals.plot_chosen(shown, integral, 1)
+    legend("marks", [*kinds(shown.outline), *(_marks(plane, integral) if plane else ())])
+    if found.refusal:
+        note(found.refusal, "error")
+    elif not conflict:
+        if not (integral.exact and integral.density):
+            marginals.say(integral)
+        answers.in_full(integral, TILES)
+        if plane and len(shown.focus) == 1 and integral.density:
+            marginals.plot_chosen(shown, integral, 0.6)
 
 
-def _graph(shown: Shown) -> None:
-    outline, focus = shown.outline, shown.focus
+def pair(shown: Shown) -> tuple[str, ...]:
+    """The variables on the axes. There are fewer than two only if the problem has no more."""
+    across, up = (field.value if field.value in shown.outline.numbers else "" for field in (ACROSS, UP))
+    names = compute(planes.pair, shown.source, (across,) if across else shown.focus)
+    return (names[0], up) if up and up != names[0] else names
+
+
+def _choose_pair(shown: Shown) -> tuple[str, ...]:
+    names = pair(shown)
+    if len(names) == 2:
+        everyone = [*names, *shown.outline.names]  # a list shows its first option until another is chosen
+        select("_Across", ACROSS, {name: f"Across: {name}" for name in everyone}, width=140)
+        select("_Up", UP, {name: f"Up: {name}" for name in everyone if name != names[0]}, width=140)
+        toggle("Samples", fields.SAMPLES)
+    return names
+
+
+def _number(digits: str) -> str:
+    mantissa, _, exponent = digits.partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else digits
+
+
+def _ratio(integral: Integral, index: int) -> str:
+    """A query's probability as the ratio of two integrals, or Z if there is no query."""
+    z, *others = integral.quantities
+    whole = term("support", r"\textstyle\int_{\text{allowed}} \text{weight}", REAL)
+    equals = "=" if integral.exact else rf"\underset{{{tex_text(marginals.NAMES[integral.method])}}}{{\approx}}"
+    queries = [each for each in others if each.kind == "query"]
+    if not queries or queries[index].is_unknown:
+        return f"Z = {whole} {equals} {_number(z.digits)}"
+    query = queries[index]
+    label = integral.short_labels(answers.LONGEST_SUBJECT)[integral.quantities.index(query)]
+    part = term("query", r"\textstyle\int_{\text{allowed and query}} \text{weight}", COPY)
+    numbers = rf"\frac{{{_number(weight_where(query, z))}}}{{{_number(z.digits)}}}"
+    result = ("= " if integral.exact else r"\approx ") + _number(query.digits)
+    return rf"{tex_text(label)} = \frac{{{part}}}{{{whole}}} {equals} {numbers} {result}"
+
+
+def _graph(shown: Shown, on_axes: tuple[str, ...]) -> None:
+    outline = shown.outline
 
     def choose(names: tuple[str, ...]) -> None:
-        fields.FOCUS.set(() if names == focus else names)
+        FOCUS.set(() if names == shown.focus else names)
+        ACROSS.reset()
+        UP.reset()
 
-    frame = along(outline, focus) if len(focus) == 2 else Frame(ringed=[outline.numbers[name] for name in focus])
     graph_view(
         "primal-graph",
-        primal(outline, [frame]),
+        primal(outline, [Frame(ringed=[outline.numbers[name] for name in on_axes])]),
         height=GRAPH,
         on_node=lambda node: choose((outline.names[node],)),
         on_edge=lambda edge: choose(outline.edges[edge]),
-        on_background=fields.FOCUS.reset,
+        on_background=FOCUS.reset,
     )
 
 
 def _page(title: str, clauses: Clauses) -> Page:
     rows = [Row(str(c.line or ""), c.text if role == "support" else f"{role} {c.text}") for role, c in clauses]
-    return Page(title, rows)
+    return Page(title, rows or [Row("", "None. Click a node or an edge.", "quiet")])
 
 
-def _detail(shown: Shown, integral: Integral | None) -> None:
-    names = shown.focus or shown.variables()
-    if not names:
-        return
-    left, right = columns(1, 1)
-    with left:
-        clauses = compute(problems.clauses, shown.source, names)
-        page = _page(f"Behind {' – '.join(names)}: {counted(len(clauses), 'factor')}", clauses)
-        hint = [] if shown.focus else [Row("", "Click any node or edge.", "quiet")]
-        listing("behind", [Page(page.title, [*page.rows, *hint])], height=DETAIL)
-    with right, refusals():
-        if len(names) == 2:
-            _region(shown, *names)
-        elif integral:
-            found = marginals.of(shown, integral, names)
-            marginals.plot("marginal", names[0], found[names[0]], marginals.of(shown, integral.check, names), DETAIL)
+def _title(plane: Plane, shown: Shown) -> str:
+    if plane.is_whole:
+        return "The weight" + (", with the other variables integrated out" if len(shown.outline.names) > 2 else "")
+    booleans = shown.outline.booleans
+    held = [f"{'' if at > 0 else 'not '}{n}" if n in booleans else f"{n} = {at:.3g}" for n, at in plane.others.items()]
+    return "Only the factors on these two" + (f", where {', '.join(held)}" if held else "")
 
 
-def _region(shown: Shown, x: str, y: str) -> None:
-    region, booleans = compute(problems.plane, shown.source, x, y), shown.outline.booleans
-    top = float(np.nanmax(np.abs(region.weights), initial=0)) or 1
-    signed = bool((region.weights < 0).any())
-    scale = [[0, "#d55e00"], [0.5, "#d9dde3"], [1, "#0072b2"]] if signed else [[0, "#c5e2f5"], [1, "#0072b2"]]
-    shading = {
-        "type": "heatmap",
-        "z": (region.weights / top).round(3) * top,
-        "zmin": -top if signed else 0,
-        "zmax": top,
-        "colorscale": scale,
-        "colorbar": {"thickness": 8, "outlinewidth": 0, "xpad": 3, "nticks": 4},
-        "hoverongaps": False,
-        "hovertemplate": "weight %{z:.3g}<extra></extra>",
+def _region(shown: Shown, x: str, y: str) -> Plane:
+    plane, samples = compute(planes.integrand, shown.source, x, y), None
+    place = columns(1)[0]
+    with refusals():
+        if fields.SAMPLES.value:
+            samples = compute(planes.samples, shown.source, x, y, fields.SEED.value)
+    data = {
+        "plane": plane,
+        "booleans": [name in shown.outline.booleans for name in (x, y)],
+        "title": _title(plane, shown),
+        "samples": [] if samples is None else samples,
     }
-    axes = {
-        axis: {"showgrid": False, "zeroline": False}
-        | ({"tickvals": [-0.5, 0.5], "ticktext": ["false", "true"]} if name in booleans else {})
-        for axis, name in (("xaxis", x), ("yaxis", y))
-    }
-    held = [f"{'not ' * (at < 0)}{n}" if n in booleans else f"{n} = {at:.3g}" for n, at in region.others.items()]
-    chart(
-        "region",
-        [Series("weight", region.x, region.y, plotly=shading)],
-        title=f"Allowed where {', '.join(held)}" if held else "Allowed, shaded by weight",
-        x_title=x,
-        y_title=y,
-        height=DETAIL,
-        layout=axes,
-    )
+    with place:
+        mount("integration/region", "region", data, height=FIGURE)
+    return plane
+
+
+def _marks(plane: Plane, integral: Integral) -> list[Mark]:
+    marks = [Mark("ring", "on the axes"), Mark("area", "allowed", REAL, topic="support")]
+    if plane.query is not None and integral.queries:
+        marks.append(Mark("hatched", "the query holds", COPY, topic="query"))
+    return marks

@@ -5,14 +5,16 @@ from liftlab.core.integration.recoin.options import Options
 from liftlab.explorer.labs.integration import cut as cut_view
 from liftlab.explorer.labs.integration import fields, marginals
 from liftlab.explorer.labs.integration.pictures import Shown
+from liftlab.explorer.labs.integration.work import planes
+from liftlab.explorer.views.compute import compute
 
 
 def script() -> str:
     return "\n".join([*fields.VIEW.script(fields.VIEW.value), ""])
 
 
-def _on_problem(names: str, *statements: str) -> list[str]:
-    return [f"from liftlab.core import {names}", "", f"problem = {_quoted(fields.source().text)}", *statements]
+def _on_problem(names: str, *statements: str, text: str | None = None) -> list[str]:
+    return [f"from liftlab.core import {names}", "", f"problem = {_quoted(text or fields.source().text)}", *statements]
 
 
 def _quoted(text: str) -> str:
@@ -39,9 +41,14 @@ def subsets() -> list[str]:
     ]
 
 
-def messages() -> list[str]:
+def messages(text: str | None = None) -> list[str]:
     each = '    print(message.sender, "to", *message.receivers, message.formula)'
-    return _on_problem("wmi_messages", "for message in wmi_messages(problem).messages:", each)
+    return _on_problem("wmi_messages", "for message in wmi_messages(problem).messages:", each, text=text)
+
+
+def slices() -> list[str]:
+    shown = Shown.of()
+    return messages(compute(planes.tree_text, shown.source) if shown.outline.loops else None)
 
 
 def hardness() -> list[str]:

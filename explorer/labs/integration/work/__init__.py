@@ -4,9 +4,9 @@ from liftlab.core.files import Source
 from liftlab.core.integration.gallery import EXAMPLES
 from liftlab.core.integration.methods.request import Request
 from liftlab.core.integration.recoin.options import Options
-from liftlab.explorer.labs.integration.work import estimates, exact, problems
+from liftlab.explorer.labs.integration.work import estimates, exact, planes, problems
 
-__all__ = ["estimates", "exact", "problems", "warm_up"]
+__all__ = ["estimates", "exact", "planes", "problems", "warm_up"]
 
 
 def warm_up() -> None:
@@ -14,4 +14,5 @@ def warm_up() -> None:
     source = Source("", EXAMPLES["ring"].text)
     problems.outline(source)
     estimates.relaxation(source, Options())
+    planes.integrand(source, "a", "b")
     problems.answer(source, Request("sampling", samples=1))

@@ -8,7 +8,7 @@ import numpy as np
 from liftlab.core.base.arrays import Floats
 from liftlab.core.files import Source
 from liftlab.core.integration.analysis import comparison
-from liftlab.core.integration.analysis.comparison import Entry, Levels
+from liftlab.core.integration.analysis.comparison import Levels, Outcome
 from liftlab.core.integration.api import relax, require_density
 from liftlab.core.integration.formula.primal_graph import find_loop
 from liftlab.core.integration.marginals import Marginal
@@ -106,13 +106,13 @@ def compensation(source: Source, options: Options, ends: tuple[str, ...], other:
     )
 
 
-def truth(source: Source, names: tuple[str, ...], insist: bool) -> Entry:
+def truth(source: Source, names: tuple[str, ...], insist: bool) -> Outcome:
     model = model_of(source)
     require_density(model)
     return comparison.truth(model, names, math.inf if insist else EXACT_WORK.value)
 
 
-def estimate(source: Source, options: Options, levels: Levels) -> Entry:
+def estimate(source: Source, options: Options, levels: Levels) -> Outcome:
     return comparison.of_recoin(relax(comparison.first_query_only(model_of(source)), options), levels)
 
 

@@ -9,10 +9,10 @@ from liftlab.core.files import Source
 from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.layout import layout
 from liftlab.core.integration.analysis.hardness import Hardness, hardness
-from liftlab.core.integration.analysis.region import Region, behind, region
+from liftlab.core.integration.analysis.region import behind
 from liftlab.core.integration.answer import Clause, Integral
-from liftlab.core.integration.api import integrate
-from liftlab.core.integration.formats.reading import format_of, read_problem
+from liftlab.core.integration.api import integrate_model
+from liftlab.core.integration.formats.reading import problem_format, read_problem
 from liftlab.core.integration.formats.writing import Format, write_problem
 from liftlab.core.integration.formula.checks import conflicting
 from liftlab.core.integration.formula.model import Factor, Model, compile_problem
@@ -38,6 +38,7 @@ class Outline:
     remarks: tuple[str, ...]
     parts: int
     """The number of its connected components."""
+    is_polynomial: bool
 
     @property
     def loops(self) -> int:
@@ -68,7 +69,9 @@ def model_of(source: Source) -> Model:
 def outline(source: Source) -> Outline:
     model = model_of(source)
     parts = list(centred_forest(model.neighbours).values()).count(None)
-    found = Outline(list(model.box), model.booleans, model.edges, None, model.read_as, model.remarks, parts)
+    found = Outline(
+        list(model.box), model.booleans, model.edges, None, model.read_as, model.remarks, parts, model.is_polynomial
+    )
     if len(found.names) > DRAWN_VARIABLES.value:
         return found
     pairs = [(found.numbers[a], found.numbers[b]) for a, b in found.edges]
@@ -79,15 +82,15 @@ def answer(source: Source, request: Request) -> Answer:
     model = model_of(source)
     try:
         with presenting(Answer):
-            return Answer(integrate(model, request))
+            return Answer(integrate_model(model, request))
     except InputError as refusal:
         if not ((model.queries or model.means) and conflicting(model)):
             raise
-        return Answer(integrate(replace(model, queries=(), means=()), request), str(refusal))
+        return Answer(integrate_model(replace(model, queries=(), means=()), request), str(refusal))
 
 
 def marginals(source: Source, request: Request) -> Integral:
-    return integrate(replace(model_of(source), queries=(), means=()), request)
+    return integrate_model(replace(model_of(source), queries=(), means=()), request)
 
 
 def _listed(factors: list[Factor]) -> Clauses:
@@ -102,10 +105,6 @@ def clauses(source: Source, names: tuple[str, ...]) -> Clauses:
     return _listed(behind(model_of(source), names))
 
 
-def plane(source: Source, x: str, y: str) -> Region:
-    return region(model_of(source), x, y)
-
-
 def hardness_of(source: Source) -> Hardness:
     return hardness(model_of(source).neighbours)
 
@@ -115,7 +114,7 @@ def editable(file: Source) -> str:
     problem = read_problem(file)
     compile_problem(problem)
     try:
-        return file.text if format_of(file) == "text" else write_problem(problem)
+        return file.text if problem_format(file) == "text" else write_problem(problem)
     except LimitError:
         return file.text
 
@@ -126,11 +125,11 @@ def extended(source: Source, file: Source, role: Role) -> str:
     parts = {role: file}
     after = read_problem(before, parts.get("weight"), [parts.get("query")], parts.get("given"))
     compile_problem(after)
-    if format_of(source) != "text":
+    if problem_format(source) != "text":
         return write_problem(after)
     new = {name: expr for name, expr in after.variables.items() if name not in before.variables}
     return f"{source.text.rstrip()}\n\n{write_problem(Problem(new, after.statements[len(before.statements) :]))}"
 
 
 def exported(source: Source, form: Format) -> str:
-    return source.text if form == format_of(source) else write_problem(read_problem(source), form)
+    return source.text if form == problem_format(source) else write_problem(read_problem(source), form)
