@@ -178,7 +178,14 @@ def _jobs(folder, seed):
     for n in (12, 100):
         yield f"level 1, {n} nodes", "lift", cubic(n), {"level": 1}, *lifting, ising | {"lifting.level": 1}
     for n in (6, 90):
-        yield f"exact WMI, tree of {n}", "wmi", problem("snowflake", n), {}, *integration, {"integration.view": "problem"}
+        yield (
+            f"exact WMI, tree of {n}",
+            "wmi",
+            problem("snowflake", n),
+            {},
+            *integration,
+            {"integration.view": "problem"},
+        )
     for n in (6, 30):
         settings = {"integration.k": 8}
         yield f"ReCoIn, cycle of {n}", "wmi", problem("cycle", n), {"method": "recoin"}, *integration, settings

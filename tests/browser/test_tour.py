@@ -39,7 +39,9 @@ def test_a_walk_through_the_three_labs(visitor):
     assert visitor.settle().fill("Problem", TREE).tile("Total weight Z") == "0.875"
     assert visitor.fill("Problem", TREE + "x < (").errors()[0].startswith("line 6, column ")
     assert visitor.tile("Total weight Z") == "0.875"
-    first = visitor.fill("Problem", LOOP).click("Compensate").click("First").inspect("copied-marginal")["series"][-1]["y"]
+    first = (
+        visitor.fill("Problem", LOOP).click("Compensate").click("First").inspect("copied-marginal")["series"][-1]["y"]
+    )
     assert visitor.click("Last").inspect("copied-marginal")["series"][-1]["y"] != first
 
 

@@ -50,8 +50,8 @@ def _integration(found: exact.SubsetSum) -> None:
     formula("count", rf"{count} = Z \times {factor} = \frac{{{z.p}}}{{{z.q}}} \times {factor} = {found.solutions}")
     side, figure = stage(3, 5)
     with side:
-        messages.graph(outline, sent, 0.72)
-        tiles([Tile("By the integral", found.solutions), Tile("Counted directly", found.counted)])
+        messages.graph(outline, sent, 0.7)
+        tiles([Tile("By the integral", found.solutions, f"Z = {z}"), Tile("Counted directly", found.counted)])
     with figure:
         messages.curves(outline, sent, 0.6)
         messages.pieces(sent, 0.37)
