@@ -185,4 +185,4 @@ def _text(name: str, data: bytes) -> str:
     text = decoded.unicode_markup
     if text is None or decoded.original_encoding == _ENCODINGS[-1] or "\0" in text:
         raise InputError("this is not text in UTF-8, UTF-16 or Windows-1252", name)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

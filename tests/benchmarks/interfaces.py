@@ -127,7 +127,7 @@ def _edits(visitor):
     points = [{"x": x, "y": y} for x, y in shown["points"][:REPEATS]]
     timed("individualise a node", [partial(visitor.view("refinement").click, position=point) for point in points])
     for level in (0, 1):
-        visitor.open("lifting", {"lifting.level": level})
+        visitor.open("lifting", {"lifting.model": "smokers", "lifting.level": level})
         timed(f"move a weight of Smokers, at level {level}", slide("Smokes"))
     editor = visitor.open("integration").view("problem").locator("textarea")
     texts = [editor.input_value().replace("- a) < 4", f"- a) < 4.{digit}") for digit in range(1, REPEATS + 1)]

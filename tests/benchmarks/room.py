@@ -26,7 +26,7 @@ MARK = re.compile(rb"own(\d+)x")
 
 
 def routine(client, number):
-    """Twelve actions on input that is this visitor's alone, so that no result comes from the cache."""
+    """Thirteen actions on input that is this visitor's alone, so that no result comes from the cache."""
     chance, mark = random.Random(number), f"own{number}x"
     graph = "".join(f"{mark}{a} {mark}{b}\n" for a, b in nx.random_regular_graph(3, 8, number).edges)
     names = [f"{mark}{place}" for place in range(4)]
@@ -42,6 +42,7 @@ def routine(client, number):
     yield client.set("refinement.k", "2-WL")
     yield client.choose("hierarchy")
     yield client.go("lifting")
+    yield client.set("lifting.model", "Smokers, as in the paper")
     yield client.set("lifting.smokes", chance.randint(-30, -20) / 10)
     yield client.set("lifting.level", "1")
     yield client.go("integration")

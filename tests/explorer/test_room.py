@@ -10,4 +10,4 @@ def test_visitors_at_once_get_no_error_and_only_their_own_input():
     with serving() as server, ThreadPoolExecutor() as threads:
         visit = asyncio.wait_for(room(server.address, range(4), (0, 0), endless=True), 300)
         waits, faults = threads.submit(asyncio.run, visit).result()
-    assert (len(waits), faults) == (48, [])
+    assert (len(waits), faults) == (52, [])

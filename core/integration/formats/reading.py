@@ -36,9 +36,6 @@ def problem_format(source: Source) -> str:
     return PROBLEM_FORMATS[source.format]
 
 
-format_of = problem_format
-
-
 def read_problem(
     problem: Readable | Problem,
     weight: Readable | None = None,
