@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -43,21 +44,25 @@ class Structure:
         """
         directed = any(graph.directed for graph in graphs)
         graphs = tuple(graph.as_directed() if directed else graph for graph in graphs)
-        *offsets, n = np.cumsum([0] + [graph.n for graph in graphs]).tolist()
+        *offsets, n = accumulate((graph.n for graph in graphs), initial=0)
         placed = list(zip(graphs, offsets, strict=True))
-        tails, heads = np.concatenate([graph.edges + offset for graph, offset in placed]).T
+        edges = graphs[0].edges if len(graphs) == 1 else np.concatenate([each.edges + at for each, at in placed])
+        tails, heads = edges.T
         if not directed:
             tails, heads = np.minimum(tails, heads), np.maximum(tails, heads)
         tails, heads, labels = _merge_parallel(n, tails, heads, edge_labels(*graphs))
 
-        given = {node + offset: colour for graph, offset in placed for node, colour in graph.colours.items()}
-        palette = {colour: number for number, colour in enumerate(sorted(set(given.values())), start=1)}
-        colours, loops = np.zeros((2, n), dtype=np.int64)
-        colours[list(given)] = [palette[colour] for colour in given.values()]
+        colours = np.zeros(n, dtype=np.int64)
+        if given := {node + offset: colour for graph, offset in placed for node, colour in graph.colours.items()}:
+            palette = {colour: number for number, colour in enumerate(sorted(set(given.values())), start=1)}
+            colours[list(given)] = [palette[colour] for colour in given.values()]
+            colours = class_numbers(colours)
         if (is_loop := tails == heads).any():
+            loops = np.zeros(n, dtype=np.int64)
             loops[tails[is_loop]] = labels[is_loop] + 1
+            colours = class_numbers(colours, loops)
             tails, heads, labels = tails[~is_loop], heads[~is_loop], class_numbers(labels[~is_loop])
-        return cls(class_numbers(colours, loops), tails, heads, labels, directed)
+        return cls(colours, tails, heads, labels, directed)
 
     @property
     def n(self) -> int:
@@ -92,9 +97,17 @@ class Structure:
         return Structure(self.colours[nodes], tails[inside], heads[inside], self.labels[inside], self.directed)
 
 
+def has_repeats(values: Ints) -> bool:
+    """A matrix and most files give their edges in order, which saves the sort."""
+    if (values[:-1] < values[1:]).all():
+        return False
+    ordered = np.sort(values)
+    return bool((ordered[:-1] == ordered[1:]).any())
+
+
 def _merge_parallel(n: int, tails: Ints, heads: Ints, labels: Ints) -> tuple[Ints, Ints, Ints]:
     pairs = tails * n + heads
-    if np.diff(np.sort(pairs)).all():
+    if not has_repeats(pairs):
         return tails, heads, labels
     order = np.lexsort((labels, pairs))
     labels = labels[order]

@@ -15,7 +15,7 @@ from liftlab.core.limits import SET_SIZE
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.data_sets.batch import Batch
 from liftlab.core.symmetry.data_sets.classification import Classification
-from liftlab.core.symmetry.data_sets.colouring import colour_counts, next_round, refined, refined_tuples
+from liftlab.core.symmetry.data_sets.colouring import colour_counts, next_round, refined, refined_and_going, refined_tuples
 from liftlab.core.symmetry.data_sets.data_set import GraphsLike, StructureOptions, as_data_set
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import check_count, check_tuples
@@ -147,9 +147,10 @@ def wl_hash(
 
 def _stable(batch: Batch, graph: Graph) -> Batch:
     """A long path takes n / 2 rounds. Told when each node's class last split, the colours settle in a few."""
-    batch = refined(batch, _PLAIN_ROUNDS)
-    if colour_counts(next_round(batch)) == colour_counts(batch):
-        return refined(batch)
+    batch, going = refined_and_going(batch, _PLAIN_ROUNDS)
+    following = next_round(batch)
+    if not going.any() or colour_counts(following) == colour_counts(batch):
+        return following
     last_splits = colour_refinement(Structure.of_graphs(graph)).last_splits()
     return refined(replace(batch, colours=mix(batch.colours + mix(last_splits))))
 

@@ -10,6 +10,7 @@ from liftlab.core.base.arrays import Ints, Mask
 from liftlab.core.base.hashing import Hashes, mix
 from liftlab.core.base.partition import class_numbers
 from liftlab.core.graphs.graph import Graph
+from liftlab.core.symmetry.structure import has_repeats
 
 BATCH_SIZE = 200_000
 """About how many nodes and edges are worked on at once: few enough to stay in the processor's cache."""
@@ -45,20 +46,21 @@ class Batch:
         directed = any(graph.directed for graph in graphs)
         graphs = [graph.as_directed() for graph in graphs] if directed else graphs
         sizes = np.array([graph.n for graph in graphs])
-        starts = np.cumsum(sizes) - sizes
+        starts = sizes.cumsum() - sizes
         edges = np.concatenate([graph.edges for graph in graphs])
-        tails, heads = (edges.T + np.repeat(starts, [graph.m for graph in graphs])).astype(np.int32, order="C")
+        tails, heads = (edges.T + starts.repeat([graph.m for graph in graphs])).astype(np.int32, order="C")
         colours = np.full(sizes.sum(), NO_COLOUR)
         coloured = [
             start + node for graph, start in zip(graphs, starts.tolist(), strict=True) for node in graph.colours
         ]
-        colours[coloured] = text_hashes(colour for graph in graphs for colour in graph.colours.values())
+        if coloured:
+            colours[coloured] = text_hashes(colour for graph in graphs for colour in graph.colours.values())
         return cls(np.arange(len(graphs)), sizes, colours, tails, heads, _marks(graphs), directed)
 
     @property
     def owners(self) -> Ints:
         """The graph of each node, by its place in the batch."""
-        return np.repeat(np.arange(len(self.sizes)), self.sizes)
+        return np.arange(len(self.sizes)).repeat(self.sizes)
 
     @property
     def starts(self) -> Ints:
@@ -126,7 +128,7 @@ class Batch:
     def simplified(self) -> "Batch":
         """The edges between two nodes become one, marked by them all. Loops become part of a node's colour."""
         batch, pairs = self, self.pair_codes()
-        if not np.diff(np.sort(pairs)).all():
+        if has_repeats(pairs):
             _, first, bundles, counts = np.unique(pairs, return_index=True, return_inverse=True, return_counts=True)
             totals = np.zeros(len(first), dtype=np.uint64)
             np.add.at(totals, bundles, mix(self.all_marks))
@@ -165,6 +167,8 @@ def _numbered(arrays: Sequence[Hashes]) -> list[list[str]]:
 
 
 def _marks(graphs: Sequence[Graph]) -> Hashes | None:
+    if not any(graph.weighted or graph.kinds is not None for graph in graphs):
+        return None
     weights = np.concatenate([graph.weights for graph in graphs])
     marks, plain = mix(weights), weights == 1
     if any(graph.kinds is not None for graph in graphs):

@@ -7,31 +7,37 @@ then have the same colours just when k-WL cannot tell them apart.
 Users keep the hashes that are made from these colours, so the arithmetic here must never change.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import count, product
 
 import numpy as np
 
-from liftlab.core.base.arrays import Ints
+from liftlab.core.base.arrays import Ints, Mask
 from liftlab.core.base.hashing import Hashes, mix
 from liftlab.core.symmetry.data_sets.batch import Batch
 
 STACKED_TUPLES = 200_000
 _OWN, _OUT, _IN = mix(np.arange(1, 4)) | np.uint64(1)
+_BOTH_WAYS = np.add(_OUT, _IN)
+"""An edge counts as an arc each way."""
 
 
 def next_round(batch: Batch) -> Batch:
+    return replace(batch, colours=_next_colours(batch, batch.colours))
+
+
+def _next_colours(batch: Batch, colours: Hashes) -> Hashes:
     """colour′(v) = mix(own · colour(v) + out · Σ mark · colour(head) + in · Σ mark · colour(tail)), modulo 2^64."""
-    colours, seen = batch.colours, batch.colours * _OWN
+    seen = colours * _OWN
     if batch.directed:
         outwards, inwards = colours * _OUT, colours * _IN
     else:
-        outwards = inwards = colours * _OUT + colours * _IN  # an edge counts as an arc each way
+        outwards = inwards = colours * _BOTH_WAYS
     for near, far, values in [(batch.tails, batch.heads, outwards), (batch.heads, batch.tails, inwards)]:
         heard = values.take(far)
         np.add.at(seen, near, heard if batch.marks is None else heard * batch.marks)
-    return replace(batch, colours=mix(seen))
+    return mix(seen)
 
 
 def histogram_hashes(batch: Batch) -> Hashes:
@@ -42,25 +48,39 @@ def histogram_hashes(batch: Batch) -> Hashes:
 
 
 def colour_counts(batch: Batch) -> Ints:
-    """How many colours each graph has. The graph's place takes the leading bits of a colour, so one sort does it."""
-    bits = np.uint64(len(batch.sizes).bit_length())
-    owners = batch.owners
-    keys = np.sort(owners.astype(np.uint64) << (np.uint64(64) - bits) | batch.colours >> bits)
-    return batch.sizes - np.bincount(owners[1:][keys[1:] == keys[:-1]], minlength=len(batch.sizes))
+    """How many colours each graph has."""
+    return _counter(batch)(batch.colours)
+
+
+def _counter(batch: Batch) -> Callable[[Hashes], Ints]:
+    """Counts for any colours of these nodes. The graph's place takes a colour's leading bits, so one sort does it."""
+    owners, bits = batch.owners, len(batch.sizes).bit_length()
+    places = owners.astype(np.uint64) << np.uint64(64 - bits)
+
+    def counts(colours: Hashes) -> Ints:
+        keys = places | colours >> np.uint64(bits)
+        keys.sort()
+        return batch.sizes - np.bincount(owners[1:][keys[1:] == keys[:-1]], minlength=len(batch.sizes))
+
+    return counts
 
 
 def refined(batch: Batch, rounds: int | None = None) -> Batch:
     """Colour refinement of each graph until it stops, or for at most so many rounds."""
-    counts, going = colour_counts(batch), np.ones(len(batch.sizes), dtype=np.bool_)
+    return refined_and_going(batch, rounds)[0]
+
+
+def refined_and_going(batch: Batch, rounds: int | None) -> tuple[Batch, Mask]:
+    """The same, with a mark on each graph that has not stopped."""
+    colours, counts_of = batch.colours, _counter(batch)
+    counts, going = counts_of(colours), np.ones(len(batch.sizes), dtype=np.bool_)
     for _ in _up_to(rounds):
-        batch = replace(
-            batch, colours=np.where(np.repeat(going, batch.sizes), next_round(batch).colours, batch.colours)
-        )
-        before, counts = counts, colour_counts(batch)
+        colours = np.where(going.repeat(batch.sizes), _next_colours(batch, colours), colours)
+        before, counts = counts, counts_of(colours)
         going &= counts > before
-        if not going.any():
+        if not np.count_nonzero(going):
             break
-    return batch
+    return replace(batch, colours=colours), going
 
 
 def refined_tuples(batch: Batch, k: int, rounds: int | None = None) -> Iterator[tuple[Ints, Hashes]]:
