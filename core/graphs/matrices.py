@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from liftlab.core.base.arrays import Floats
+from liftlab.core.base.arrays import Floats, Ints
+from liftlab.core.base.compiled import kernel
 from liftlab.core.errors import InputError
 from liftlab.core.graphs.graph import Graph, check_size
 
@@ -26,18 +27,41 @@ def of_sparse(matrix: Any, directed: bool, first: int = 0) -> Graph:
         rows = rows.copy()
         rows.sum_duplicates()
         rows.eliminate_zeros()
-    directed = directed or not _is_symmetric(rows)
-    tails = np.repeat(np.arange(n, dtype=rows.indices.dtype), np.diff(rows.indptr))
-    kept = np.arange(len(tails)) if directed else np.flatnonzero(tails <= rows.indices)
-    edges = np.empty((len(kept), 2), dtype=np.int64)
-    edges[:, 0], edges[:, 1] = tails[kept], rows.indices[kept]
-    weights = None if (rows.data == 1).all() else as_weights(rows.data[kept])
-    return Graph.of(range(first, first + n), edges, weights, directed=directed)
+    nodes = range(first, first + n)
+    weights = np.empty(0) if (rows.data == 1).all() else np.ascontiguousarray(as_weights(rows.data))
+    if not directed:
+        starts, columns = rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32)
+        symmetric, edges, upper_weights = _upper_half.for_size(n + rows.nnz)(starts, columns, weights)
+        if symmetric:
+            return Graph.of(nodes, edges, upper_weights if len(weights) else None)
+    arcs = np.column_stack([np.repeat(np.arange(n), np.diff(rows.indptr)), rows.indices])
+    return Graph.of(nodes, arcs, weights if len(weights) else None, directed=True)
 
 
-def _is_symmetric(rows: Any) -> bool:
-    columns = rows.tocsc()
-    return all(np.array_equal(getattr(rows, part), getattr(columns, part)) for part in ("indptr", "indices", "data"))
+@kernel()
+def _upper_half(starts: NDArray[np.uint32], columns: NDArray[np.uint32], weights: Floats) -> tuple[bool, Ints, Floats]:
+    """Whether a matrix with sorted rows is symmetric, and if so its edges and their weights, if it has any.
+
+    Row by row, each entry from the diagonal on must mirror the first entry of its column's row that is still unmatched.
+    """
+    n, weighted, count = len(starts) - 1, len(weights) > 0, 0
+    room = min(len(columns), (len(columns) + n) // 2)
+    edges, kept = np.empty((room, 2), np.int64), np.empty(room if weighted else 0)
+    unmatched = starts.copy()
+    for row in range(n):
+        for entry in range(unmatched[row], starts[row + 1]):
+            column = columns[entry]
+            mirror = unmatched[column]
+            if column < row or mirror == starts[column + 1] or columns[mirror] != row:
+                return False, edges, kept
+            if weighted:
+                if weights[mirror] != weights[entry]:
+                    return False, edges, kept
+                kept[count] = weights[entry]
+            unmatched[column] += 1
+            edges[count, 0], edges[count, 1] = row, column
+            count += 1
+    return True, edges[:count], kept[:count]
 
 
 def _order(matrix: Any) -> int:

@@ -1,16 +1,19 @@
 """DIMACS, as the colouring and clique benchmarks, bliss and dejavu use it."""
 
-import io
-
 import numpy as np
 
 from liftlab.core.base.arrays import Ints
+from liftlab.core.base.compiled import kernel
 from liftlab.core.base.tables.numbers import is_count
 from liftlab.core.base.tables.rows import lines
 from liftlab.core.base.wording import shown
 from liftlab.core.files import Source
 from liftlab.core.graphs.formats.builder import Builder, claimed_nodes, numbered_node
 from liftlab.core.graphs.graph import Graph, each_edge_once
+
+_E, _SPACE, _TAB, _BREAK, _ZERO, _NINE = b"e \t\n09"
+_BYTES_IN_A_STEP = 4
+"""Plain Python reads bytes quicker than it does the entries of an array."""
 
 
 def read_dimacs(source: Source, directed: bool) -> list[Graph]:
@@ -57,12 +60,37 @@ def read_dimacs(source: Source, directed: bool) -> list[Graph]:
 
 
 def _plain_edges(text: str, n: int) -> Ints | None:
-    """The usual large file goes on with nothing but `e u v`, and is read at the speed of NumPy's parser."""
-    if (data := text.encode()).translate(None, b"e0123456789 \t\n"):
-        return None
-    try:
-        table = np.loadtxt(io.BytesIO(data), dtype=[("kind", "S2"), ("ends", np.int64, 2)], ndmin=1)
-    except ValueError:
-        return None
-    ends: Ints = table["ends"] - 1
-    return ends if (table["kind"] == b"e").all() and ends.min() >= 0 and ends.max() < n else None
+    """The usual large file goes on with nothing but `e u v`, and is read in one pass over its bytes."""
+    data = text.encode(errors="replace") + b"\n"
+    plain, ends = _scan_edges.for_size(len(data) // _BYTES_IN_A_STEP)(data, n)
+    return ends.reshape(-1, 2) if plain else None
+
+
+@kernel()
+def _scan_edges(data: bytes, n: int) -> tuple[bool, Ints]:
+    """Whether each line is blank or `e u v` with nodes from 1 to n, and if so all the ends, from 0.
+
+    The data end with a line break, at which every inner loop stops.
+    """
+    ends, count, at = np.empty(len(data) // 3, np.int64), 0, 0
+    while at < len(data):
+        if data[at] == _E:
+            at += 1
+            for _ in range(2):
+                gap, node = at, 0
+                while data[at] == _SPACE or data[at] == _TAB:
+                    at += 1
+                spaced = at > gap
+                while _ZERO <= data[at] <= _NINE and node <= n:
+                    node = 10 * node + data[at] - _ZERO
+                    at += 1
+                if not (spaced and 1 <= node <= n):
+                    return False, ends
+                ends[count] = node - 1
+                count += 1
+        while data[at] == _SPACE or data[at] == _TAB:
+            at += 1
+        if data[at] != _BREAK:
+            return False, ends
+        at += 1
+    return True, ends[:count]

@@ -15,7 +15,13 @@ from liftlab.core.limits import SET_SIZE
 from liftlab.core.symmetry.colour_refinement import colour_refinement
 from liftlab.core.symmetry.data_sets.batch import Batch
 from liftlab.core.symmetry.data_sets.classification import Classification
-from liftlab.core.symmetry.data_sets.colouring import colour_counts, next_round, refined, refined_and_going, refined_tuples
+from liftlab.core.symmetry.data_sets.colouring import (
+    colour_counts,
+    next_round,
+    refined,
+    refined_and_going,
+    refined_tuples,
+)
 from liftlab.core.symmetry.data_sets.data_set import GraphsLike, StructureOptions, as_data_set
 from liftlab.core.symmetry.structure import Structure
 from liftlab.core.symmetry.weisfeiler_leman import check_count, check_tuples
