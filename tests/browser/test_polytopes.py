@@ -29,6 +29,7 @@ def test_two_optima_average_onto_the_plane_until_the_weights_differ(visitor):
 
 
 def test_debug_draws_how_a_wrong_partition_misses_the_optimum(visitor):
-    visitor.open("lifting", {"lifting.view": "debug", "lifting.model": "ising", "lifting.start": 1, "lifting.level": 1})
+    scene = {"view": "debug", "model": "ising", "start": 1, "level": 1}
+    visitor.open("lifting", {"graph.name": "mckay"} | {f"lifting.{name}": value for name, value in scene.items()})
     assert [series["y"] for series in visitor.inspect("missed")["series"][2:]] == [[3], [5]]
     assert not visitor.click("Repair").view("missed").count()

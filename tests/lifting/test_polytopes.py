@@ -87,7 +87,7 @@ def test_each_polygon_is_the_shadow_of_the_ground_polytope(name):
     model = MODELS[name]()
     variables = LiftedVariables(annotate(model))
     drawn = tuple(np.random.default_rng(0).choice(len(variables.sizes), 2, replace=False).tolist())
-    for pair in {variables.telling_pair(), drawn}:
+    for pair in {(variables.telling_pair()[0], len(variables.sizes) - 1), drawn}:
         found = polytopes_along(variables, pair, levels=1)
         axes = [[variables.ground.tuples.columns[column] for column in variables.members(at)] for at in pair]
         counts = [
@@ -104,6 +104,17 @@ def test_each_polygon_is_the_shadow_of_the_ground_polytope(name):
             rows, bounds = LinearConstraint(lp.matrix, lp.row_lower, lp.row_upper), Bounds(lp.lower, lp.upper)
             reach = [-milp(-direction @ plane, constraints=rows, bounds=bounds).fun for direction in DIRECTIONS[::2]]
             assert (found.corners[level] @ DIRECTIONS[::2].T).max(axis=0) == pytest.approx(reach, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_with_the_objective_as_an_axis_the_top_of_each_polygon_is_its_bound(name):
+    model = MODELS[name]()
+    found = polytopes(model, [model.names[-1], "the objective"], levels=1)
+    for level, bound in found.optima().items():
+        assert bound == pytest.approx(lift(model, level="exact" if level == "marginal" else level).objective)
+    allowed = product(*(np.flatnonzero(np.isfinite(row)) for row in model.fields))
+    scores = np.array([model.score(np.array(states)) for states in allowed])
+    assert found.corners["marginal"][:, 1].min() == pytest.approx(scores[np.isfinite(scores)].min())
 
 
 def test_a_linear_program_has_one_polygon():
@@ -128,7 +139,10 @@ def test_what_has_no_picture_is_refused(model, axes, cause):
 
 
 def test_the_arrow_starts_at_the_objective_or_where_the_bound_is_loose():
-    whole, shadow = polytopes(MODELS["K5"]()), polytopes(MODELS["meeting"]())
+    whole, shadow = (
+        polytopes(MODELS["K5"]()),
+        polytopes(MODELS["meeting"](), ["Talks(Ann)", "μ[Talks(Ann),Talks(Bob)]"]),
+    )
     assert whole.turned(4) == [(40, -40), (40, 40), (-40, 40), (-40, -40)] and whole.tight_level == 3
     bounds = shadow.optima(shadow.turned(72)[0])
     assert bounds[0] > bounds["marginal"]
@@ -155,7 +169,7 @@ def test_a_wrong_partition_misses_the_optimum():
 @pytest.mark.parametrize(
     ("values", "expected"),
     [
-        ({"view": "polytope", "across": "gone", "up": "Talks(Bob)"}, "marginal [[0.0, 0.0], [0.2, 0.0], [0.4, 0.1]"),
+        ({"view": "polytope", "across": "gone", "up": "Talks(Bob)"}, "2: 3.0, 3: 2.8, 'marginal': 2.8}"),
         ({"view": "polytope", "model": "lp", "turn": 500}, "optima: {0:"),
         ({"view": "averaging"}, "[0.5 0.5 1. ] 3.0\nbest with x1 = x2: 3.0 valid: True"),
         ({"view": "averaging", "second_weight": 2.0}, "3.5 valid: False"),

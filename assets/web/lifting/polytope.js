@@ -14,7 +14,14 @@ function fitted(values, range) {
   return scale([low - margin, high + margin], range);
 }
 
-const mean = (points) => [0, 1].map((at) => points.reduce((sum, point) => sum + point[at], 0) / points.length);
+/** How far a pixel is outside a convex polygon, whose corners go anticlockwise on the screen. */
+function clearance([x, y], corners) {
+  return Math.max(...corners.map(([ax, ay], at) => {
+    const [bx, by] = corners[(at + 1) % corners.length];
+    return ((bx - ax) * (y - ay) - (by - ay) * (x - ax)) / (Math.hypot(bx - ax, by - ay) || 1);
+  }));
+}
+
 const along = ([x, y], [dx, dy], length) => [x + dx * length, y + dy * length];
 
 /** Move the player, which tells the formula and Python. */
@@ -30,7 +37,7 @@ export default function polytope(root, link) {
 
   function draw({ data, step, width, height, theme }) {
     const size = textScale();
-    const [left, top, bottom] = [58 * size, 8, height - 44 * size];
+    const [left, top, bottom] = [58 * size, 14, height - 44 * size];
     const right = Math.min(width - 34, left + WIDEST * (bottom - top));
     const outer = data.polygons[0].corners;
     const [x, y] = [fitted(outer.map(([a]) => a), [left, right]), fitted(outer.map(([, b]) => b), [bottom, top])];
@@ -42,10 +49,11 @@ export default function polytope(root, link) {
       return gradient.map((part) => (data.maximise ? part : -part) / Math.hypot(...gradient));
     });
     const heading = frameAt(headings, step);
-    const reach = Math.min(90, 0.22 * (bottom - top));
-    const hub = [left + reach + 24, top + reach + 24];
-    const middle = pixel(mean(outer));
-    if (middle[0] < (left + right) / 2 - 10 && middle[1] > (top + bottom) / 2) hub[0] = right - reach - 24;
+    const reach = Math.min(80, 0.18 * (bottom - top), 0.17 * (right - left));
+    const inset = reach + 16;
+    const spots = [top + inset, bottom - inset].flatMap((py) => [[left + inset, py], [width - 24 - inset, py]]);
+    const room = spots.map((spot) => clearance(spot, outer.map(pixel)));
+    const hub = spots[room.indexOf(Math.max(...room))];
     const tip = along(hub, heading, reach);
     const turn = ([px, py]) => {
       const agreement = headings.map(([dx, dy]) => dx * (px - hub[0]) + dy * (py - hub[1]));
@@ -74,9 +82,11 @@ export default function polytope(root, link) {
       const half = 3.6 * size * place.length;
       const gap = 12 + 2 * inside;
       const [px, py] = [best[0] + heading[0] * (gap + half), best[1] + heading[1] * (gap + 9 * size)];
-      const spot = [Math.max(left + half + 2, Math.min(width - half, px)), Math.max(top + 6, Math.min(bottom - 9, py))];
-      const crowded = named.some(([other, at]) => other === place || (Math.abs(at[0] - spot[0]) < 2 * half && Math.abs(at[1] - spot[1]) < 16 * size));
-      named.push([place, spot]);
+      const spot = [Math.max(left + half + 2, Math.min(width - half, px)), Math.max(8 * size, Math.min(bottom - 9, py))];
+      const isNear = (at, across) => Math.abs(at[0] - spot[0]) < across && Math.abs(at[1] - spot[1]) < 16 * size;
+      const covers = layers.some((other) => other.place !== place && isNear(other.best, half + 6));
+      const crowded = (named.length && covers) || named.some(([other, at]) => other === place || isNear(at, 2 * half));
+      if (!crowded) named.push([place, spot]);
       return !crowded && label(...spot, place, { "font-weight": 600, ...halo });
     };
 
@@ -90,7 +100,7 @@ export default function polytope(root, link) {
         svg("circle", { cx: hub[0], cy: hub[1], r: reach, fill: "transparent", stroke: theme.edge, "stroke-dasharray": "1 5" }),
         svg("circle", { cx: tip[0], cy: tip[1], r: 13, fill: theme.glow, opacity: 0.7 }),
         svg("circle", { cx: hub[0], cy: hub[1], r: 3 }), arrow(hub, tip, { "stroke-width": 2.5 }, 11),
-        label(hub[0], hub[1] + (heading[1] > 0 ? -16 : 16) * size, "drag the arrow", { fill: theme.soft, "font-size": 12.5 * size, ...halo })),
+        label(hub[0], hub[1] + (heading[1] > 0 ? -16 : 16) * size, "drag me", { fill: theme.soft, "font-size": 12.5 * size, ...halo })),
     ];
   }
 

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from liftlab.core.base.arrays import Floats, Ints, tidy_sum
+from liftlab.core.base.partition import representatives
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.annotated import Annotated, annotate
 from liftlab.core.lifting.classes.labels import ABSENT, Labels
-from liftlab.core.lifting.explain.polytope_corners import farthest_assignment, farthest_beliefs
-from liftlab.core.lifting.explain.polytope_shadows import farthest_in, shadow_corners
+from liftlab.core.lifting.explain.polytope_corners import farthest_along, farthest_assignment, farthest_beliefs
+from liftlab.core.lifting.explain.polytope_shadows import shadow_corners
 from liftlab.core.lifting.folding.fold import Partition, fold
 from liftlab.core.lifting.reading import read_model
 from liftlab.core.limits import LEVEL
@@ -21,11 +22,14 @@ from liftlab.core.models.model import FactorGraph
 from liftlab.core.progress import report
 
 MARGINAL = "marginal"
+OBJECTIVE = "the objective"
+Pair: TypeAlias = tuple[int | None, int | None]
+"""Two lifted variables. None stands for the objective."""
 
 
 @dataclass(frozen=True, eq=False)
 class Polytopes:
-    """Nested polygons. A coordinate is the mean of the ground variables that one lifted variable stands for."""
+    """Nested polygons. A coordinate is the objective, or the mean of the ground variables in one class."""
 
     axes: tuple[str, str]
     corners: dict[int | str, Floats]
@@ -33,7 +37,7 @@ class Polytopes:
     left_out: tuple[int | str, ...]
     """The polytopes that were too large."""
     cost: Floats
-    """The two variables' weights in the objective."""
+    """The two coordinates' weights in the objective."""
     offset: float
     maximise: bool
     is_whole: bool
@@ -42,6 +46,11 @@ class Polytopes:
     def __repr__(self) -> str:
         counts = ", ".join(f"{name}: {len(corners)}" for name, corners in self.corners.items())
         return f"<Polytopes on {self.axes[0]} and {self.axes[1]}, with the corners {{{counts}}}>"
+
+    @property
+    def holds_objective(self) -> bool:
+        """Whether `optima()` gives the model's own bounds."""
+        return self.is_whole or OBJECTIVE in self.axes
 
     def optima(self, cost: Sequence[float] | None = None) -> dict[int | str, float]:
         """Each polygon's best value of cost · (x, y), with the objective's constant if the picture is whole."""
@@ -63,12 +72,12 @@ class Polytopes:
     def turned(self, count: int) -> list[tuple[float, float]]:
         """Objectives at equal steps once round the picture, with three significant digits.
 
-        The first is the model's own if the picture is whole, and else that with the widest gap between the polygons.
+        The first is the model's own if the picture holds it, and else that with the widest gap between the polygons.
         """
         outer, inner = self.corners[0], [*self.corners.values()][-1]
         extent = np.ptp(outer, axis=0)
         extent[extent <= 1e-9 * extent.max()] = extent.max() or 1
-        is_own = self.is_whole and self.cost.any()
+        is_own = self.holds_objective and self.cost.any()
         start = complex(*(self.cost * extent)) if is_own else 10 * extent.max()
         arrows = start * np.exp(2j * np.pi * np.arange(count) / count)
         weights = np.column_stack([arrows.real, arrows.imag])
@@ -81,7 +90,7 @@ class Polytopes:
 
 
 def _is_same(corners: Floats, others: Floats | None) -> bool:
-    return others is not None and corners.shape == others.shape and np.allclose(corners, others, rtol=0, atol=1e-7)
+    return others is not None and corners.shape == others.shape and np.allclose(corners, others, rtol=1e-9, atol=1e-7)
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,23 +114,36 @@ class LiftedVariables:
     def members(self, variable: int) -> Ints:
         return np.flatnonzero(self.partition.columns == variable)
 
-    def named(self, name: str) -> int:
-        return int(self.partition.columns[self.ground.column(name)])
+    def named(self, name: str) -> int | None:
+        """The class of a variable, or None for the objective."""
+        return None if name == OBJECTIVE else int(self.partition.columns[self.ground.column(name)])
 
-    def telling_pair(self) -> tuple[int, int]:
-        """A class of factors' beliefs, where the levels differ most, over that of one of their variables."""
+    def name(self, variable: int | None) -> str:
+        return OBJECTIVE if variable is None else self.program.column_names[variable]
+
+    def labels(self, variable: int | None) -> Labels | None:
+        """What the members of a class are about."""
+        columns = self.ground.with_tuples("A marginal polytope").columns
+        return None if variable is None else Labels(columns.blocks, columns.kept[self.members(variable)])
+
+    def telling_pair(self) -> Pair:
+        """The only two lifted variables, or else the objective over one of the largest class that can vary.
+
+        In a model, that is a variable of the largest such class of factors, as the levels differ most there.
+        """
         if len(self.sizes) < 2:
             raise InputError("this LP lifts to fewer than two variables, so it has no picture in the plane")
-        is_free = self.program.lower < self.program.upper
-        if not (self.ground.model and self.ground.tuples):
-            first, second = np.lexsort((-self.sizes, ~is_free))[:2].tolist()
-            return first, second
-        scopes = self.ground.tuples.columns.arrays[0][np.unique(self.partition.columns, return_index=True)[1]]
-        is_open = np.append(np.isfinite(self.ground.model.fields).sum(axis=1) > 1, [True] * -ABSENT)
+        if len(self.sizes) == 2:
+            return 0, 1
+        is_free, model, tuples = self.program.lower < self.program.upper, self.ground.model, self.ground.tuples
+        if not (model and tuples):
+            return int(np.lexsort((-self.sizes, ~is_free))[0]), None
+        scopes = tuples.columns.arrays[0][representatives(self.partition.columns)]
+        is_open = np.isfinite(model.fields).sum(axis=1) > 1
+        is_free &= np.where(scopes == ABSENT, True, is_open[scopes.clip(0)]).all(axis=1)
         is_joint = (scopes != ABSENT).sum(axis=1) > 1
-        order = np.lexsort((-self.sizes, ~is_joint, ~(is_free & is_open[scopes].all(axis=1)))).tolist()
-        single = int(self.partition.columns[self.ground.tuples.columns_on(scopes[order[:1], :1])[0]])
-        return (single, order[0]) if single != order[0] else (order[0], order[1])
+        first = np.lexsort((-self.sizes, ~is_joint, ~is_free))[:1]
+        return int(self.partition.columns[tuples.columns_on(scopes[first, :1])[0]]), None
 
 
 def polytopes(model: Any, axes: Sequence[str] | None = None, levels: int = 3) -> Polytopes:
@@ -137,7 +159,8 @@ def polytopes(model: Any, axes: Sequence[str] | None = None, levels: int = 3) ->
     model : path, Source, graph, FactorGraph or LinearProgram
         As for `lift`. A linear program has one polygon, that of level 0.
     axes : two names, optional
-        Variables of the model or of its LP, such as "μ[1,2]". Each stands for its class.
+        Variables of the model or of its LP, such as "μ[1,2]". Each stands for its class. One may be "the objective",
+        which by default is the second unless the lifted LP has just two variables.
     levels : int
         The highest level to draw. Levels after one that equals the marginal polygon are the same, and are not listed.
 
@@ -170,25 +193,26 @@ def polytopes(model: Any, axes: Sequence[str] | None = None, levels: int = 3) ->
     return polytopes_along(variables, pair, levels)
 
 
-def polytopes_along(variables: LiftedVariables, pair: tuple[int, int], levels: int = 3) -> Polytopes:
+def polytopes_along(variables: LiftedVariables, pair: Pair, levels: int = 3) -> Polytopes:
     if pair[0] == pair[1]:
         raise InputError("these two variables are in one class, and so are one lifted variable; choose another")
     LEVEL.check(levels, "This picture")
-    program, ground = variables.program, variables.ground
-    plane = np.zeros((2, len(program.cost)))
-    plane[[0, 1], pair] = 1
-    corners: dict[int | str, Floats] = {0: shadow_corners(farthest_in(program, plane))}
+    program, model = variables.program, variables.ground.model
+    means = [None if at is None else np.eye(1, len(program.cost), at)[0] for at in pair]
+    corners: dict[int | str, Floats] = {0: shadow_corners(farthest_along(program, means))}
     left_out: list[int | str] = []
-    if ground.model and ground.tuples:
-        axes = [Labels(ground.tuples.columns.blocks, ground.tuples.columns.kept[variables.members(at)]) for at in pair]
-        corners, left_out = _inside(ground.model, axes, corners[0], levels)
-    is_whole, names = len(program.cost) == 2, program.column_names
-    objective = plane @ program.cost, program.offset if is_whole else 0.0, program.maximise
-    return Polytopes((names[pair[0]], names[pair[1]]), corners, tuple(left_out), *objective, is_whole)
+    if model:
+        corners, left_out = _inside(model, [*map(variables.labels, pair)], corners[0], levels)
+    if pair[0] is None or pair[1] is None:
+        cost, offset = np.eye(2)[pair.index(None)], 0.0
+    else:
+        cost, offset = program.cost[[pair[0], pair[1]]], program.offset if len(program.cost) == 2 else 0.0
+    names = variables.name(pair[0]), variables.name(pair[1])
+    return Polytopes(names, corners, tuple(left_out), cost, offset, program.maximise, len(program.cost) == 2)
 
 
 def _inside(
-    model: FactorGraph, axes: list[Labels], local: Floats, levels: int
+    model: FactorGraph, axes: list[Labels | None], local: Floats, levels: int
 ) -> tuple[dict[int | str, Floats], list[int | str]]:
     """The local polygon with those inside it, and what had to be left out."""
     assignments = farthest_assignment(model, axes)

@@ -56,7 +56,7 @@ def _formulas(found: Averaging) -> list[str]:
         start,
         f"{start} {signs[1]} {swapped}",
         f"{start} {signs[2]} {average} {signs[1]} {swapped}",
-        f"{start} {signs[3]} {lifted} = {values[3]}",
+        rf"{start} \ {signs[3]} \ {lifted} = {values[3]}",
     ]
 
 

@@ -152,11 +152,14 @@ def _ladder(found: list[Rung]) -> str:
 
 
 def _chart(found: list[Rung]) -> None:
-    """Neighbouring rungs have their labels on opposite sides, since they often have the same value."""
+    """Neighbouring rungs have their labels on opposite sides, since they often have the same value.
+
+    The last has its label above, clear of the line of the best score.
+    """
     series, exact, sizes = [], found[-1].values[1], list[int]()
     for side, (name, colour) in enumerate((("Ground", GROUND), ("Lifted", LIFTED))):
         points = [
-            (size, value, rung.title, ("bottom center", "top center")[place % 2])
+            (size, value, rung.title, "top center" if place % 2 or place == len(found) - 3 else "bottom center")
             for place, rung in enumerate(found[1:-1])
             if (size := rung.sizes[side]) and isinstance(value := rung.values[side], float)
         ]

@@ -6,7 +6,7 @@ from fractions import Fraction
 import streamlit as st
 
 from liftlab.core.errors import LiftlabError
-from liftlab.core.lifting.explain.polytopes import MARGINAL, Polytopes
+from liftlab.core.lifting.explain.polytopes import MARGINAL, OBJECTIVE, Polytopes
 from liftlab.explorer.labs.lifting.model_input import take_ising
 from liftlab.explorer.labs.lifting.polytope_fields import ACROSS, TURN, UP
 from liftlab.explorer.labs.lifting.solve import labelled, over
@@ -69,9 +69,9 @@ def _title(name: int | str, is_model: bool) -> str:
 
 
 def _plainly(value: float) -> str:
-    """As a fraction, if it is a simple one."""
+    """As a fraction, if it is a simple one below 1."""
     near = Fraction(value).limit_denominator(200)
-    return str(near).replace("-", "−") if abs(near - value) < 1e-9 else number(value)
+    return str(near).replace("-", "−") if abs(near - value) < 1e-9 and abs(value) < 1 else number(value)
 
 
 def _draw(found: Polytopes, costs: list[tuple[float, float]], is_model: bool) -> None:
@@ -103,8 +103,12 @@ def _draw(found: Polytopes, costs: list[tuple[float, float]], is_model: bool) ->
 
 
 def _bounds(found: Polytopes, cost: tuple[float, float], is_model: bool) -> str:
-    signed = [("-" if value < 0 else "+") + tex_number(abs(value)) for value in (*cost, found.offset)]
-    objective = rf"{signed[0].removeprefix('+')}\,x {signed[1]}\,y {signed[2] if found.offset else ''}"
+    objective = ""
+    for weight, letter in zip((*cost, found.offset), ("x", "y", ""), strict=True):
+        if weight:
+            size = "" if abs(weight) == 1 and letter else tex_number(abs(weight))
+            objective += rf"{'-' if weight < 0 else '+'} {size}\,{letter} "
+    objective = objective.removeprefix("+")
     bounds, before = "", None
     for name, value in found.optima(cost).items():
         colour = _COLOURS[MARGINAL if name == found.tight_level else name]
@@ -132,9 +136,11 @@ def _meaning(found: Polytopes, is_model: bool) -> str:
 def _scope(found: Polytopes, axes: work.Axes) -> str:
     if found.is_whole:
         text = "This LP lifts to two variables, so the picture is all of it. The arrow starts as its objective."
+    elif found.holds_objective:
+        text = f"This is a flat shadow of {axes.count:,} lifted variables. The arrow starts as the model's objective."
     else:
-        text = f"This is the shadow on two of {axes.count:,} lifted variables, and the arrow weighs only those."
-    if axes.chosen[0].startswith("μ"):
+        text = f"This is the shadow on two of {axes.count:,} lifted variables. Other shadows may show other gaps."
+    if any(name.startswith("μ") for name in axes.chosen):
         text += " μ is the probability that the named variables are all 1."
     if found.left_out:
         names = ("the marginal polytope" if name == MARGINAL else f"level {name} and above" for name in found.left_out)
@@ -145,9 +151,9 @@ def _scope(found: Polytopes, axes: work.Axes) -> str:
 def _choose(axes: work.Axes) -> None:
     if axes.count > 2:
         for label, field, chosen in zip(("Across (x)", "Up (y)"), (ACROSS, UP), axes.chosen, strict=True):
-            others = [name for name in axes.sizes if name not in axes.chosen or field is ACROSS]
-            options = {name: f"{name} ×{axes.sizes[name]:,}" for name in [chosen, *others]}
-            select(label, field, options, then=TURN.reset)
+            titles = {OBJECTIVE: OBJECTIVE} | {name: f"{name} ×{size:,}" for name, size in axes.sizes.items()}
+            names = [chosen, *(name for name in titles if name not in axes.chosen)]
+            select(label, field, {name: titles[name] for name in names}, then=TURN.reset)
 
 
 def script(spec: ModelSpec, shape: Outline) -> list[str]:

@@ -35,9 +35,10 @@ def axes(spec: ModelSpec, wanted: tuple[str, str]) -> Axes:
             pair[place] = variables.named(name) if name else usual[place]
     if pair[0] == pair[1]:
         pair[1] = next(other for other in usual if other != pair[0])
-    names = variables.program.column_names
-    offered = sorted({*np.argsort(-variables.sizes, kind="stable")[:_OFFERED].tolist(), *pair})
-    return Axes((names[pair[0]], names[pair[1]]), {names[at]: int(variables.sizes[at]) for at in offered}, len(names))
+    largest = np.argsort(-variables.sizes, kind="stable")[:_OFFERED].tolist()
+    offered = sorted(at for at in {*largest, *pair} if at is not None)
+    sizes = {variables.name(at): int(variables.sizes[at]) for at in offered}
+    return Axes((variables.name(pair[0]), variables.name(pair[1])), sizes, len(variables.sizes))
 
 
 def picture(spec: ModelSpec, chosen: tuple[str, str]) -> Polytopes:
