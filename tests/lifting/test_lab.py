@@ -30,7 +30,8 @@ ISING = ModelSpec("ising", GraphSpec(), (-1.0, 0.0))
 
 
 def scene(**values):
-    return document.viewing(saved.parse_values({f"lifting.{name}": value for name, value in values.items()}))
+    settings = {f"lifting.{name}": value for name, value in values.items()}
+    return document.viewing(saved.parse_values({"graph.name": "mckay"} | settings))
 
 
 def run_script():
