@@ -213,10 +213,12 @@ def each_edge_once(graph: Graph) -> Graph:
         return graph
     labels = edge_labels(graph)
     forth, back = (tails * graph.n + heads)[up], (heads * graph.n + tails)[down]
-    there, again = np.lexsort((labels[up], forth)), np.lexsort((labels[down], back))
-    if (forth[there] == back[again]).all() and (labels[up][there] == labels[down][again]).all():
-        return graph.with_edges(~down)
-    return graph
+    if labels.any():
+        there, again = np.lexsort((labels[up], forth)), np.lexsort((labels[down], back))
+        mirrored = (forth[there] == back[again]).all() and (labels[up][there] == labels[down][again]).all()
+    else:
+        mirrored = (np.sort(forth) == np.sort(back)).all()
+    return graph.with_edges(~down) if mirrored else graph
 
 
 def undirected_if_symmetric(arcs: Graph) -> Graph:

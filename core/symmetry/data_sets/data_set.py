@@ -44,9 +44,6 @@ class StructureOptions:
     features: bool = True
 
 
-Options = StructureOptions
-
-
 @dataclass(frozen=True, eq=False)
 class DataSet:
     batches: tuple[Batch, ...]
