@@ -67,6 +67,7 @@ GALLERY = {
         "Fish",
         "Head and tail look alike at first. Each round sees one step further, and tells more apart.",
         families.fish,
+        rival="mckay",
     ),
     "theta": Exhibit(
         "Theta graph", "Three paths between two nodes. To 1-WL it is the McKay graph.", families.theta, rival="mckay"

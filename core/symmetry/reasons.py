@@ -7,7 +7,6 @@ from itertools import combinations
 
 import numpy as np
 
-from liftlab.core.base.arrays import Ints
 from liftlab.core.base.partition import History, largest_classes, representatives
 from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
@@ -15,6 +14,7 @@ from liftlab.core.graphs.graph import Graph
 from liftlab.core.graphs.wording import listed, tuple_name
 from liftlab.core.symmetry.links import links_of, place_of
 from liftlab.core.symmetry.refinement import Refinement
+from liftlab.core.symmetry.unfolding import Unfolding, sifts
 
 
 @dataclass(frozen=True)
@@ -134,17 +134,14 @@ def telling_pair(refinement: Refinement) -> tuple[int, int]:
 def _seen_from(
     refinement: Refinement, nodes: tuple[int, ...], round_: int
 ) -> dict[tuple[tuple[int, ...], str], list[int]]:
-    if refinement.k == 1:
-        links = [(other, link) for other, link in links_of(refinement.graph, nodes)[nodes[0]] if other != nodes[0]]
-        tuples: list[Ints] = [np.array([other for other, _ in links], dtype=np.int64)]
-    else:
-        links = [(other, "") for other in range(refinement.graph.n)]
-        everyone = np.arange(refinement.graph.n)
-        tuples = [refinement.indices([*nodes[:i], everyone, *nodes[i + 1 :]]) for i in range(refinement.k)]
-    sifts = np.column_stack([refinement.tuples.at(round_, items) for items in tuples]).tolist()
-    seen = defaultdict(list)
-    for (other, link), sift in zip(links, sifts, strict=True):
-        seen[tuple(sift), "" if link == "edge" else link].append(other)
+    seen: dict[tuple[tuple[int, ...], str], list[int]] = defaultdict(list)
+    if refinement.k > 1:
+        seen.update({(sift, ""): others for sift, others in sifts(refinement, nodes, round_).items()})
+        return seen
+    (links,) = Unfolding(refinement).links(nodes)
+    classes = refinement.nodes.at(round_, np.array([other for other, _ in links], dtype=np.int64))
+    for (other, link), number in zip(links, classes.tolist(), strict=True):
+        seen[(number,), "" if link == "edge" else link].append(other)
     return seen
 
 

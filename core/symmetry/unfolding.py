@@ -85,7 +85,7 @@ def sifts(refinement: Refinement, nodes: Sequence[int], round_: int) -> dict[tup
     tuples = (refinement.indices([*nodes[:i], everyone, *nodes[i + 1 :]]) for i in range(refinement.k))
     classes = np.column_stack([refinement.tuples.at(round_, items) for items in tuples])
     groups = defaultdict(list)
-    for other, sift in enumerate(refinement.nodes_first(classes).tolist()):
+    for other, sift in enumerate(classes.tolist()):
         groups[tuple(sift)].append(other)
     return dict(groups)
 

@@ -52,7 +52,7 @@ def test_cancel_with_nothing_to_go_back_to_offers_to_run_again(visitor):
 def test_others_go_on_and_a_newer_edit_replaces_the_job(visitor, new_visitor, server):
     worker = start_long_job(visitor, server)
     other = new_visitor().open("refinement").click("2-WL")
-    assert (other.tile("Classes of nodes"), other.state()) == ("3", {"refinement.k": 2})
+    assert (other.tile("Classes of nodes"), other.state()) == ("6", {"refinement.k": 2})
     assert not is_gone(worker)
     assert visitor.click("1-WL").tile("Classes of nodes") == "1,500"
     eventually(lambda: is_gone(worker), 10)

@@ -2,15 +2,13 @@
 
 from tests.browser.test_refinement import MCKAY, marked
 
-FISH = {"graph.name": "fish"}
-
 
 def rows(visitor, key):
     return ["".join(text.split()) for text in visitor.view(key).locator(".ll-entry").all_inner_texts()]
 
 
 def test_a_round_plays_in_three_beats(visitor):
-    assert rows(visitor.open("refinement", FISH), "dictionary") == ["1,2,3,5,7,8AAA→A", "4,6AAAA→B"]
+    assert rows(visitor.open("refinement"), "dictionary") == ["1,2,3,5,7,8AAA→A", "4,6AAAA→B"]
     assert visitor.inspect("dictionary")["bags"] == 8
     visitor.press("ArrowRight").view("dictionary").locator("[aria-pressed=true]", has_text="Colour").wait_for()
     assert [row[:-2] for row in rows(visitor, "dictionary")] == ["2,3,7,8AAB", "1AAA", "5ABB", "4,6BAAA"]

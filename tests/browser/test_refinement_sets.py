@@ -45,7 +45,7 @@ def test_a_network_beside_the_colouring(visitor):
     def spots():
         return sorted(spot["names"] for spot in visitor.inspect("embeddings")["spots"])
 
-    visitor.open("refinement").click("Networks")
+    visitor.open("refinement", {"graph.name": "mckay"}).click("Networks")
     assert spots() == [[list("124578")], [list("36")]]
     assert "h0" in formula(visitor.click("First"), "layer") and len(spots()) == 1
     assert "the mean merges" in visitor.click("Mean").click("Last").text() and len(spots()) == 1

@@ -110,7 +110,7 @@ def test_clicks_on_a_node_that_was_just_deleted_are_dropped():
         for edit in (Edit("delete node", [0]), Edit("colour", [0]), Edit("delete edge", edge=0), Edit("colour", [1])):
             record(edit)
         graph = load(GRAPH.spec)
-    assert (graph.names, graph.colours) == (named_graph("mckay").names[1:], {0: "red"})
+    assert (graph.names, graph.colours) == (named_graph("fish").names[1:], {0: "red"})
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ class GraphFields:
         self._rivals: list[GraphFields] = []
         if rival_of:
             rival_of._rivals.append(self)
-        self.name = Choice(f"{prefix}.name", [RIVAL] * bool(rival_of) + [*GALLERY, OWN])
+        self.name = Choice(f"{prefix}.name", [RIVAL] * bool(rival_of) + [*GALLERY, OWN], RIVAL if rival_of else "fish")
         self.parameters = Field[dict[str, int | str]](f"{prefix}.parameters", dict[str, int | str], {})
         self.file = Field(f"{prefix}.file", Source, STARTER)
         self.draft = Field[str | None](f"{prefix}.draft", str | None, None)

@@ -7,7 +7,7 @@ import msgspec
 from liftlab.core.files import Source
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.format1 import settled, settled_colours
-from liftlab.explorer.state.upgrade import Rewritten, Upgrade
+from liftlab.explorer.state.upgrade import OldDefault, Rewritten, Upgrade
 
 
 def _settling(name: str, settle: Callable[[Source], Source]) -> Rewritten:
@@ -15,6 +15,7 @@ def _settling(name: str, settle: Callable[[Source], Source]) -> Rewritten:
 
 
 CHANGES: list[Upgrade] = [
+    OldDefault("graph.name", "mckay"),
     _settling("graph.file", settled),
     _settling("graph.colours", settled_colours),
     _settling("refinement.other.file", settled),

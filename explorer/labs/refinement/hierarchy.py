@@ -53,6 +53,8 @@ def show(spec: GraphSpec, k: int) -> None:
             height=0.8,
             on_cell=choose,
         )
+        if found.reached == 1:
+            note("In this graph, alike nodes are symmetric. In McKay's and Frucht's, some are not.", "quiet")
         if not found.reached or highest < 3:
             more = (
                 "is slow on this graph: choose it above to run it" if found.next_fits else "is past the limit on tuples"

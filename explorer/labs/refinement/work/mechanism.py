@@ -141,7 +141,7 @@ def paths(spec: GraphSpec, k: int, centre: str, pair: tuple[str, str] | None) ->
         found = sorted(sifts(result, nodes, round_).items(), key=lambda each: (each[1][0] in nodes, len(each[1])))
         groups = [
             Group(
-                sift[::-1] if k == 2 else sift,
+                tuple(result.nodes_first(np.array(sift[::-1] if k == 2 else sift)).tolist()),
                 len(others),
                 [places[other] for other in others if other in places],
                 listed(result.graph, others, 6),
