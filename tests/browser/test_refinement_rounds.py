@@ -26,6 +26,7 @@ def test_a_round_plays_in_three_beats(visitor):
     assert entry.evaluate("row => getComputedStyle(row).opacity") == "0"
     assert "the colours are stable" in visitor.click("Last").text()
     assert rows(visitor.click("Frucht"), "dictionary") == ["1,2,3,4,5,6,7,8,…AAAA→A"]
+    assert visitor.click("Show what nodes collect").export("refinement", "SVG").count(b"<circle") == 12
 
 
 def test_two_nodes_grow_the_same_tree(visitor):

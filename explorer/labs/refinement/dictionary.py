@@ -5,19 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import streamlit as st
 
 from liftlab.core.graphs.graph import Graph
 from liftlab.explorer.labs.graph_input.fields import GRAPH
 from liftlab.explorer.labs.graph_input.work import GraphSpec
 from liftlab.explorer.labs.refinement import canvas, notation
-from liftlab.explorer.labs.refinement.fields import NODE, ROUND
+from liftlab.explorer.labs.refinement.fields import CHIPS, NODE, ROUND
 from liftlab.explorer.labs.refinement.work import classes, mechanism
 from liftlab.explorer.labs.refinement.work.mechanism import Dictionary, Entry
 from liftlab.explorer.labs.refinement.work.shared import Picture
 from liftlab.explorer.tables import csv_text
 from liftlab.explorer.views.component import channel, mount
 from liftlab.explorer.views.compute import compute
-from liftlab.explorer.views.controls import download
+from liftlab.explorer.views.controls import download, toggle
 from liftlab.explorer.views.formula import formula, term, tex_class
 from liftlab.explorer.views.graph import Frame, Part
 from liftlab.explorer.views.layout import stage
@@ -39,8 +40,8 @@ def show(spec: GraphSpec, _k: int, found: classes.Rounds, play: Callable[[float]
     with left:
         plain = canvas.class_frames(picture, found.frames)
         frames = [_linked(frame, picture, *each) for frame, each in zip(plain, shown, strict=True)]
-        chips = [_chips(*each, small) for each in shown]
-        canvas.canvas("refinement", picture, frames, follows=ROUND, edits=GRAPH, marks={"chips": chips})
+        marks = {"chips": [_chips(*each, small) for each in shown]} if CHIPS.value else None
+        canvas.canvas("refinement", picture, frames, follows=ROUND, edits=GRAPH, marks=marks)
         canvas.key("rounds", picture, _marks(graph))
         play(2.4 if small else 0.9)
     with right:
@@ -50,13 +51,15 @@ def show(spec: GraphSpec, _k: int, found: classes.Rounds, play: Callable[[float]
             round_ = rounds[ROUND.within(len(rounds))].round
             rows = partial(mechanism.dictionary_rows, spec, round_)
             download("Dictionary", f"round-{round_}.csv", lambda: csv_text(rows()), quiet=True)
+    with st.sidebar:
+        toggle("Show what nodes collect", CHIPS, help="Switch this off to export the plain graph.")
 
 
 def _marks(graph: Graph) -> list[Mark]:
     collected = Mark("area", "its neighbours' colours, framed in its next colour", 1, topic="collected")
     ways = [Mark("arrow", "→ out, ← in")] if graph.directed else []
     weights = [Mark("line", "w2: of weight 2")] if graph.weighted else []
-    return [Mark("node", "a node's colour", 0, "A"), collected, *ways, *weights]
+    return [Mark("node", "a node's colour", 0, "A"), *([collected] if CHIPS.value else []), *ways, *weights]
 
 
 def _example(dictionary: Dictionary, chosen: int | None) -> Example:

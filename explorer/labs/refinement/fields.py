@@ -54,6 +54,8 @@ BUILDING = Field("refinement.building", bool, False, undoable=False)
 """Whether a click adds its node to the tuple, in place of asking about that node."""
 COUNT = Field("refinement.count", int, 0, undoable=False)
 """Which row of the explanation is marked on the graph."""
+CHIPS = Field("refinement.chips", bool, True, undoable=False)
+"""Whether the graph shows what its nodes collect."""
 ROOTS = Field[tuple[str, str] | None]("refinement.roots", tuple[str, str] | None, None, undoable=False)
 """The two nodes whose unfolding trees are drawn. Left empty, a telling pair is chosen."""
 TREE_DEPTH = Step("refinement.tree_depth", 2)
