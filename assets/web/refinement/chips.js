@@ -94,7 +94,7 @@ let laidOut = {};
 export default function chips(given) {
   const { data, step, points, radius, frame, scene, topics } = given;
   const round = frameAt(data.chips, step);
-  const r = Math.max(6.5, Math.min(12, radius * 0.42));
+  const r = Math.max(6.5, Math.min(18, radius * 0.42));
   const lit = new Set(frame.lit);
   const single = (node) => node === round.example || topics.has(`node:${scene.names[node]}`);
   const wanted = (node) => single(node) || (radius >= CROWDED && (!lit.size || lit.has(node)));
