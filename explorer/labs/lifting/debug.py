@@ -18,7 +18,8 @@ from liftlab.explorer.labs.lifting.polytope_debug import wrong_subspace
 from liftlab.explorer.labs.lifting.work import debugging
 from liftlab.explorer.labs.lifting.work.debugging import Proposal, Verdict
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
-from liftlab.explorer.views.compute import compute, refusals
+from liftlab.explorer.labs.lifting.work.solving import CLASS_HEADER
+from liftlab.explorer.views.compute import compute, deferred, refusals
 from liftlab.explorer.views.controls import download, segments, toggle
 from liftlab.explorer.views.formula import formula, term
 from liftlab.explorer.views.layout import stage
@@ -72,7 +73,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             note("The partition is equitable, so this lifting keeps the optimum.", "good")
         if values and values.lost:
             wrong_subspace(proposal, height=0.62)
-        _classes(found)
+        _classes(found, proposal)
         if not is_quick:
             toggle("Solve this large LP", fields.GROUND_TOO)
         if refusal:
@@ -93,15 +94,17 @@ def _comparison(found: Verdict, values: debugging.Objectives | None) -> str:
     return rf"{term('yours', yours, LIFTED)} \quad {relation} \quad {term('true', true, GROUND)}"
 
 
-def _classes(found: Verdict) -> None:
+def _classes(found: Verdict, proposal: Proposal) -> None:
     firsts = [first for _, _, first in found.classes]
     table(
         "proposed-classes",
-        ["Class", "Members", "The first of them"],
+        CLASS_HEADER,
         [(Swatch(index), size, first) for index, size, first in found.classes],
         selected=[place for place, first in enumerate(firsts) if first in PICKED.value],
         on_row=_picker(firsts),
         height=0.5,
+        total=found.size.variables,
+        whole=deferred(debugging.class_table, proposal),
     )
 
 

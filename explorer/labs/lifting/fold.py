@@ -12,7 +12,7 @@ from liftlab.explorer.labs.lifting.work.graph_pair import ROOMY
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline, typed_rules
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.formula import formula, term, tex_class, tex_number, tex_text
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.legend import Mark, legend
@@ -45,7 +45,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     for drawn in (pair.ground, pair.lifted):
         if drawn and drawn.legend:
             note(drawn.legend, "quiet")
-    _details(spec, found)
+    _details(spec, found, deferred(folding.class_table, spec, level, fields.method(shape, level)))
 
 
 def _both_programs(lifted: Answer, ground: Answer | None, terms: Sequence[tuple[float, int]]) -> str:
@@ -121,7 +121,7 @@ def _not_ground(found: Folded, shape: Outline) -> None:
     )
 
 
-def _details(spec: ModelSpec, found: Folded) -> None:
+def _details(spec: ModelSpec, found: Folded, every_class: Callable[[], list[tuple[object, ...]]]) -> None:
     answer = found.answer
     left, right = columns(11, 9)
     with left:
@@ -135,6 +135,5 @@ def _details(spec: ModelSpec, found: Folded) -> None:
             table("rules", ["Weight", "Rule"], weighted)
     with right:
         rows = [(Swatch(index), size, first) for index, size, first in found.classes]
-        table("classes", ["Last classes", "Members", "The first of them"], rows, height=0.9)
-        if found.class_count > len(rows):
-            note(f"These are the first {len(rows):,} of {found.class_count:,} classes.", "quiet")
+        header = ["Last classes", "Members", "The first of them"]
+        table("classes", header, rows, height=0.9, total=found.class_count, whole=every_class)

@@ -11,7 +11,7 @@ from liftlab.explorer.labs.lifting.canvas import canvas
 from liftlab.explorer.labs.lifting.fields import VARIABLE
 from liftlab.explorer.labs.lifting.work import matrices
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.controls import select
 from liftlab.explorer.views.formula import formula, term, tex_number
 from liftlab.explorer.views.heatmap import Axis, heatmap
@@ -58,7 +58,14 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         select("_Lifted variable", VARIABLE, names)
         weight = f"Its weight in the objective is {number(chosen.cost)}, and {chosen.bounds}."
         note(f"{weight} It is in {counted(chosen.constraint_count, 'lifted constraint')}.", "quiet")
-        table("constraints", ["Lifted constraint", "Rows", "One of those ground rows"], chosen.constraints, height=0.5)
+        table(
+            "constraints",
+            matrices.CONSTRAINT_HEADER,
+            chosen.constraints,
+            height=0.5,
+            total=chosen.constraint_count,
+            whole=deferred(matrices.constraint_table, spec, level, fields.method(shape, level), chosen.index),
+        )
     pooled = any(picture.cells.shape != picture.shape for _, picture in pictures.values())
     note(
         "Click a column, a node or an edge to choose its lifted variable. "

@@ -3,7 +3,7 @@
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.work import programs
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.formula import formula, term, tex_class, tex_number, tex_text
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.palette import GROUND, LIFTED, class_topic
@@ -13,22 +13,23 @@ from liftlab.explorer.views.text import note
 
 def show(spec: ModelSpec, shape: Outline) -> None:
     level = fields.lp_level(shape)
-    found = compute(programs.written_out, spec, level, fields.method(shape, level))
+    method = fields.method(shape, level)
+    found = compute(programs.written_out, spec, level, method)
     formula("tie", _example(found))
     left, right = columns(11, 9)
-    for place, name, side in ((left, "Ground", found.ground), (right, "Lifted", found.lifted)):
+    for place, name, side in ((left, "ground", found.ground), (right, "lifted", found.lifted)):
         with place:
-            note(f"{name}: {side.size}", "heading")
+            note(f"{name.capitalize()}: {side.size}", "heading")
             note(side.objective, "quiet")
             table(
-                f"{name.lower()}-lp",
-                ["Subject to", "Stands for"] if name == "Lifted" else ["Subject to"],
+                f"{name}-lp",
+                programs.HEADERS[name],
                 side.rows,
                 topics=[f"row:{index}" for index in side.classes],
                 height=0.9,
+                total=side.size.constraints,
+                whole=deferred(programs.whole_table, spec, level, method, name),
             )
-            if side.size.constraints > len(side.rows):
-                note(f"These are the first {len(side.rows):,} rows. Download, in the sidebar, has them all.", "quiet")
     meaning = " μ[a] is the probability that a is true, and μ[a,b] that both are." if found.has_moments else ""
     note(
         "Once the variables of a class are one, many rows say the same, and one of them is enough. Point at a row to "
@@ -36,7 +37,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         "quiet",
     )
     rows = [(Swatch(index), size, first, bounds) for index, (size, first, bounds) in enumerate(found.variables)]
-    table("lifted-variables", ["Class", "Members", "The first of them", "Bounds"], rows)
+    every_row = deferred(programs.whole_table, spec, level, method, "variables")
+    table("lifted-variables", programs.HEADERS["variables"], rows, total=found.lifted.size.variables, whole=every_row)
 
 
 def _example(found: programs.WrittenOut) -> str:

@@ -6,12 +6,12 @@ from liftlab.core.lifting.relaxations.rung import QUICK_ENTRIES
 from liftlab.core.lifting.relaxations.table import Level
 from liftlab.explorer.labs.lifting import fields
 from liftlab.explorer.labs.lifting.canvas import LETTERS, canvas, explain
-from liftlab.explorer.labs.lifting.work import solving
+from liftlab.explorer.labs.lifting.work import files, solving
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, Outline
 from liftlab.explorer.labs.lifting.work.sketch import Look
 from liftlab.explorer.labs.lifting.work.solving import Answer, Solved
 from liftlab.explorer.views.chart import Series, chart
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.controls import toggle
 from liftlab.explorer.views.formula import formula, term, tex_number, tex_text
 from liftlab.explorer.views.layout import stage
@@ -76,9 +76,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             note(refusal, "error")
         _remarks(answer)
     rows = [(name, Swatch(index), *rest) for name, index, *rest in found.rows]
-    table("variables", found.header, rows, height=0.6)
-    if found.variables > len(found.rows):
-        note(f"These are the first {len(found.rows):,} variables. Download, in the sidebar, has them all.", "quiet")
+    every_row = deferred(files.solution_table, spec, level, fields.method(shape, level), whole(shape, level))
+    table("variables", found.header, rows, height=0.6, total=found.variables, whole=every_row)
 
 
 def picture(key: str, found: Solved, shape: Outline, height: float) -> None:

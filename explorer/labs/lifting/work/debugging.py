@@ -16,6 +16,7 @@ from liftlab.core.lp.files import write_mps
 from liftlab.core.lp.program import Size
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch_with, tuples_of
+from liftlab.explorer.labs.lifting.work.solving import CLASS_HEADER
 from liftlab.explorer.tables import csv_text
 from liftlab.explorer.views.palette import letter
 
@@ -96,11 +97,19 @@ def diagnosis(proposal: Proposal) -> Diagnosis:
     return diagnose(ground, regroup(ground, partition, fitting_steps(proposal)))
 
 
+def _classes(found: Diagnosis, most: int | None = None) -> list[tuple[int, int, str]]:
+    columns, names = found.partition.columns, found.ground.program.column_names
+    first, sizes = representatives(columns)[:most].tolist(), np.bincount(columns).tolist()
+    return [(index, sizes[index], names[column]) for index, column in enumerate(first)]
+
+
+def class_table(proposal: Proposal) -> list[tuple[object, ...]]:
+    return [CLASS_HEADER, *((letter(index), size, first) for index, size, first in _classes(diagnosis(proposal)))]
+
+
 def verdict(proposal: Proposal) -> Verdict:
     found = diagnosis(proposal)
-    columns, names = found.partition.columns, found.ground.program.column_names
-    first, sizes = representatives(columns)[:LISTED].tolist(), np.bincount(columns).tolist()
-    classes = [(index, sizes[index], names[column]) for index, column in enumerate(first)]
+    classes = _classes(found, LISTED)
     return Verdict(found.witness.reason if found.witness else "", found.size, classes, found.ground.program.maximise)
 
 

@@ -36,8 +36,12 @@ def partition_csv(spec: ModelSpec, level: Level, method: PartitionMethod) -> str
     return csv_text(partition_rows(ground, whole_partition(ground, level, method)))
 
 
-def solution_csv(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> str:
+def solution_table(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> list[tuple[object, ...]]:
     found = lifting(spec, level, method, whole)
     header, *rows = solution_rows(load(spec), found)
     classes = map(letter, found.classes)
-    return csv_text([header, *((row[0], name, *row[2:]) for row, name in zip(rows, classes, strict=True))])
+    return [header, *((row[0], name, *row[2:]) for row, name in zip(rows, classes, strict=True))]
+
+
+def solution_csv(spec: ModelSpec, level: Level, method: PartitionMethod, whole: bool) -> str:
+    return csv_text(solution_table(spec, level, method, whole))

@@ -17,7 +17,8 @@ from liftlab.core.models.model import UNOBSERVED, FactorGraph
 from liftlab.explorer.labs.lifting.work.graph_pair import GraphPair, graph_pair, node_name
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded, load, solvable
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, plain_graph
-from liftlab.explorer.labs.lifting.work.solving import Answer, answer, lifting
+from liftlab.explorer.labs.lifting.work.solving import CLASS_HEADER, Answer, answer, lifting
+from liftlab.explorer.views.palette import letter
 
 ROUNDS_SHOWN = 24
 RECIPES_SHOWN = 9
@@ -65,19 +66,36 @@ class Folded:
     class_count: int
 
 
-def folded(spec: ModelSpec, level: Level, method: PartitionMethod) -> Folded:
-    whole, solved = solvable(spec), answer(spec, level, method, False)
-    problem: FactorGraph | Annotated
+def _fold(
+    spec: ModelSpec, level: Level, method: PartitionMethod
+) -> tuple[FactorGraph | Annotated, FoldedGraph, ModelSpec | None]:
+    """The problem and its folded graph. For a network that is not ground, a sample of it, and then no spec."""
+    whole = solvable(spec)
     if isinstance(whole, MarkovNetwork):
         grounding = ground_for_messages(whole)
-        problem, found, source = grounding.model, folded_sample(grounding), None
-    else:
-        problem, source, apart = whole, spec, lifting(spec, level, method, False).classes
-        found = folded_graph(whole if isinstance(whole, FactorGraph) else whole.program, apart)
+        return grounding.model, folded_sample(grounding), None
+    apart = lifting(spec, level, method, False).classes
+    return whole, folded_graph(whole if isinstance(whole, FactorGraph) else whole.program, apart), spec
+
+
+def _classes(
+    problem: FactorGraph | Annotated, found: FoldedGraph, most: int | None = None
+) -> list[tuple[int, int, str]]:
+    listed = enumerate(found.leaders[:most].tolist())
+    return [(index, found.sizes[index], node_name(problem, found, leader)) for index, leader in listed]
+
+
+def class_table(spec: ModelSpec, level: Level, method: PartitionMethod) -> list[tuple[object, ...]]:
+    problem, found, _ = _fold(spec, level, method)
+    return [CLASS_HEADER, *((letter(index), size, first) for index, size, first in _classes(problem, found))]
+
+
+def folded(spec: ModelSpec, level: Level, method: PartitionMethod) -> Folded:
+    solved = answer(spec, level, method, False)
+    problem, found, source = _fold(spec, level, method)
     pair = graph_pair(source, problem, found)
     stages = _stages(found, pair, solved.partition, isinstance(problem, FactorGraph))
     drawn: list[int] = pair.ground.nodes.tolist() if pair.ground else []
-    listed = enumerate(found.leaders[:LISTED].tolist())
     return Folded(
         solved,
         pair,
@@ -86,7 +104,7 @@ def folded(spec: ModelSpec, level: Level, method: PartitionMethod) -> Folded:
         [_click(source, problem, node) for node in drawn],
         [_click(source, problem, node) for node in found.leaders[pair.lifted.nodes]],
         _terms(spec, problem, found) if pair.is_small and level == 0 and method in ("wl", "lp") else [],
-        [(index, found.sizes[index], node_name(problem, found, leader)) for index, leader in listed],
+        _classes(problem, found, LISTED),
         len(found.sizes),
     )
 

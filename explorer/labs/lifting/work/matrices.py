@@ -22,6 +22,7 @@ from liftlab.explorer.views.palette import letter
 
 SIDE = 160
 LISTED = 200
+CONSTRAINT_HEADER = ("Lifted constraint", "Rows", "One of those ground rows")
 WINDOW_ROWS, WINDOW_COLUMNS = 27, 40
 
 
@@ -123,7 +124,11 @@ def _picture(matrix: csr_array, rows: _Side, columns: _Side) -> Picture:
     return Picture(cells, matrix.shape, *classes, rows.shown_names(), columns.shown_names())
 
 
-def variable(spec: ModelSpec, level: int, method: PartitionMethod, index: int) -> Variable:
+def constraint_table(spec: ModelSpec, level: int, method: PartitionMethod, index: int) -> list[tuple[object, ...]]:
+    return [CONSTRAINT_HEADER, *variable(spec, level, method, index, None).constraints]
+
+
+def variable(spec: ModelSpec, level: int, method: PartitionMethod, index: int, most: int | None = LISTED) -> Variable:
     ground, (partition, lifted) = grounded(spec, level), folded(spec, level, method)
     index = index if index < lifted.size.variables else 0
     members = np.flatnonzero(partition.columns == index)
@@ -143,7 +148,7 @@ def variable(spec: ModelSpec, level: int, method: PartitionMethod, index: int) -
         between(lifted.lower[index], lifted_name(index), lifted.upper[index]),
         [
             (row_text(lifted, row, lifted_name), int(sizes[row]), row_text(ground.program, examples[row]))
-            for row in rows[:LISTED]
+            for row in rows[:most]
         ],
         len(rows),
         drawn,

@@ -12,8 +12,15 @@ from liftlab.core.lp.notation import between, figure, row_text
 from liftlab.core.lp.program import LinearProgram, Size
 from liftlab.explorer.labs.lifting.work.matrices import LISTED, folded, lifted_name
 from liftlab.explorer.labs.lifting.work.problem import ModelSpec, grounded
+from liftlab.explorer.labs.lifting.work.solving import CLASS_HEADER
+from liftlab.explorer.views.palette import letter
 
 TERMS_SHOWN = 3
+HEADERS = {
+    "ground": ("Subject to",),
+    "lifted": ("Subject to", "Stands for"),
+    "variables": (*CLASS_HEADER, "Bounds"),
+}
 
 
 @dataclass(frozen=True)
@@ -34,11 +41,11 @@ class WrittenOut:
     has_moments: bool
 
 
-def written_out(spec: ModelSpec, level: int, method: PartitionMethod) -> WrittenOut:
+def written_out(spec: ModelSpec, level: int, method: PartitionMethod, most: int | None = LISTED) -> WrittenOut:
     annotated, (partition, lifted) = grounded(spec, level), folded(spec, level, method)
     ground, names = annotated.program, annotated.program.column_names
-    order = np.argsort(partition.rows, kind="stable")[:LISTED]
-    row_sizes, sizes = (np.bincount(classes)[:LISTED].tolist() for classes in (partition.rows, partition.columns))
+    order = np.argsort(partition.rows, kind="stable")[:most]
+    row_sizes, sizes = (np.bincount(classes)[:most].tolist() for classes in (partition.rows, partition.columns))
     ground_rows: list[tuple[str, ...]] = [(row_text(ground, row),) for row in order]
     lifted_rows: list[tuple[str, ...]] = [
         (row_text(lifted, row, lifted_name), counted(size, "row")) for row, size in enumerate(row_sizes)
@@ -52,6 +59,14 @@ def written_out(spec: ModelSpec, level: int, method: PartitionMethod) -> Written
         ],
         bool(annotated.model and annotated.model.is_binary_pairwise),
     )
+
+
+def whole_table(spec: ModelSpec, level: int, method: PartitionMethod, part: str) -> list[tuple[object, ...]]:
+    """The header and every row of one of the tables in `HEADERS`."""
+    found = written_out(spec, level, method, None)
+    if part == "variables":
+        return [HEADERS[part], *((letter(index), *row) for index, row in enumerate(found.variables))]
+    return [HEADERS[part], *(found.ground if part == "ground" else found.lifted).rows]
 
 
 def _objective(program: LinearProgram, name: Callable[[int], str], most: int = TERMS_SHOWN) -> str:

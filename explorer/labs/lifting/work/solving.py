@@ -19,6 +19,7 @@ from liftlab.explorer.labs.lifting.work.problem import ModelSpec, load, solvable
 from liftlab.explorer.labs.lifting.work.sketch import Look, Sketch, sketch
 
 LISTED = 1_000
+CLASS_HEADER = ("Class", "Members", "The first of them")
 _FRACTIONS = {0.25: "¼", 0.3333: "⅓", 0.5: "½", 0.6667: "⅔", 0.75: "¾"}
 
 
