@@ -43,7 +43,9 @@ def test_the_page_shows_names_as_typed(shown):
     assert all(name in shown.view("classes").inner_text() for name in NAMES)
     shown.click("Upload a graph").upload("Graph file", FILE, "a b **c**\nb c <i>\nc d 1\n")
     assert shown.errors()[0].startswith(FILE)
-    assert not shown.page.locator("[data-testid=stMain] img, [data-testid=stSidebar] img, .katex").count()
+    assert not shown.page.locator(
+        "[data-testid=stMain] img, [data-testid=stSidebar] img, .katex:not(.ll-formula *)"
+    ).count()
 
 
 def test_a_graph_as_svg_png_tikz_and_graphml(shown):
@@ -51,8 +53,10 @@ def test_a_graph_as_svg_png_tikz_and_graphml(shown):
     assert BLUE in colours(shown.export("refinement", "PNG"))
 
     tikz = shown.export("refinement", "TikZ").decode()
-    assert len(re.findall(r"circle\[", tikz)) == 5
-    assert len(set(re.findall(r"\\path\[fill=(\w+)", tikz))) == 3
+    circles = re.findall(r"\\path\[fill=(\w+).* circle\[radius=([\d.]+)pt", tikz)
+    nodes, chips = circles[:5], circles[5:]
+    assert len({fill for fill, _ in nodes}) == 3
+    assert len(chips) == 8 and max(float(r) for _, r in chips) < min(float(r) for _, r in nodes)
     assert r"{\$x\_1\textasciicircum{}2\$}" in tikz
 
     graphml = shown.export("refinement", "GraphML")
@@ -72,8 +76,32 @@ def test_a_chart_and_a_heat_map_as_svg_and_png(shown):
 
 def test_a_table_as_csv(shown):
     rows = list(csv.reader(io.StringIO(shown.download("CSV").decode("utf-8-sig"))))
-    assert sorted(row[1] for row in rows[1:]) == ["1", "2", "2"]
-    assert all(name in " ".join(row[2] for row in rows) for name in NAMES)
+    letters = ["ABC"[number] for number in shown.inspect("refinement")["classes"]]
+    assert rows[0] == ["node", "class"]
+    assert [(name.removeprefix("'"), letter) for name, letter in rows[1:]] == list(zip(NAMES, letters, strict=True))
+    assert not any(name.startswith("=") for name, _ in rows)
+
+
+SPOKES = 1_100
+STAR = "".join(f"hub {spoke} {spoke + 1}\n" for spoke in range(SPOKES))
+"""No two spokes weigh the same, so no two are alike."""
+CUT_TABLES = {
+    "fold": {"classes": SPOKES + 1},
+    "solve": {"variables": SPOKES + 1},
+    "program": {"ground-lp": 3 * SPOKES, "lifted-lp": 3 * SPOKES, "lifted-variables": 2 * SPOKES + 1},
+    "debug": {"proposed-classes": 2 * SPOKES + 1},
+    "matrix": {"constraints": SPOKES},
+}
+
+
+@pytest.mark.parametrize("view", CUT_TABLES)
+def test_a_table_that_is_cut_short_downloads_whole(visitor, view):
+    star = {"graph.name": "own", "graph.file": {"name": "star.edges", "text": STAR}}
+    visitor.open("lifting", star | {"lifting.model": "ising", "lifting.view": view})
+    for key, least in CUT_TABLES[view].items():
+        table = visitor.view(key).evaluate("root => root.link.data")
+        _, *rows = visitor.download(visitor.page.locator(f".st-key-download-{key}-csv button")).splitlines()
+        assert len(rows) == len(table["rows"]) + table["more"] >= least
 
 
 def offline(new_visitor, file, content):

@@ -24,9 +24,10 @@ def test_typing_follows_at_once_and_a_mistake_keeps_the_picture(visitor):
 
 
 def test_an_upload_is_taken_or_refused_with_its_line(visitor):
-    visitor.open("refinement").click("Upload a graph").upload("Graph file", "bad.col", "p edge 3 2\ne 1 2\ne 2 9\n")
+    before = visitor.open("refinement").inspect("refinement")["names"]
+    visitor.click("Upload a graph").upload("Graph file", "bad.col", "p edge 3 2\ne 1 2\ne 2 9\n")
     assert visitor.errors() == ['bad.col, line 3: the node "9" is not one of the numbers 1 to 3']
-    assert len(visitor.inspect("refinement")["names"]) == 8
+    assert visitor.inspect("refinement")["names"] == before
 
     visitor.upload("Graph file", "Friends.CSV", "Who knows whom\r\nfrom;to\r\nZoë;Al\r\nAl;Bo\r\n".encode("cp1252"))
     assert visitor.inspect("refinement")["names"] == ["Zoë", "Al", "Bo"]
@@ -76,7 +77,7 @@ def test_names_stay_text_in_every_view(visitor):
     assert f"({names[0]}, " in visitor.click("Tuples").text()
     visitor.click("Symmetry").click("Fractional").click("AUT-LP").click_cell("aut-lp", 0, 1)
     assert any(f"most of node {name} to node" in visitor.text() for name in names)
-    assert not visitor.page.locator("img[src=x], .katex").count()
+    assert not visitor.page.locator("img[src=x], .katex:not(.ll-formula *)").count()
 
 
 def test_edits_outlive_colours_that_no_longer_fit_the_text(visitor):

@@ -6,7 +6,9 @@ TREE = "0 <= x <= 1\n0 <= y <= 1\nbool b\ny < x\nb -> x > 1/2\n"
 LOOP = "real x, y, z in [0, 4]\nabs(x - y) < 1\nabs(y - z) < 1\nabs(z - x) < 1\nweight x\n"
 SCENES = {
     "refinement": lambda visitor: visitor.select("Graph", "Frucht").click("2-WL").click("Tuples").press("ArrowRight"),
-    "lifting": lambda visitor: visitor.select("Model", "Ising model").select("Graph", "Petersen").click("Matrix"),
+    "lifting": lambda visitor: (
+        visitor.select("Model", "Ising model").select("Graph", "Petersen").click("Debug").click("Matrix")
+    ),
     "integration": lambda visitor: visitor.fill("Problem", LOOP).click("Compensate").press("ArrowLeft"),
 }
 
@@ -29,9 +31,9 @@ def test_a_walk_through_the_three_labs(visitor):
     visitor.click("Upload a graph").upload("Graph file", "triangle.edges", "a b\nb c\nc a\n")
     visitor.click("Lifting").view("lifting").wait_for()
     visitor.settle().select("Model", "Ising model")
-    assert visitor.inspect("lifting")["names"] == ["a", "b", "c"]
-    assert (visitor.tile("Objective"), visitor.click("1").tile("Objective")) == ("3", "1")
-    visitor.select("Model", "Smokers, as in the paper").select("Graph", "McKay")
+    assert visitor.inspect("lifting")["names"][:3] == ["a", "b", "c"]
+    assert (visitor.tile("Upper bound"), visitor.click("1").tile("Upper bound")) == ("3", "1")
+    visitor.select("Model", "Smokers, as in the paper").select("Graph", "McKay").click("Solution")
     ground, lifted = visitor.cells("sizes")
     assert ("85,400" in ground, "−4.7" in ground, "−4.7" in lifted) == (True, True, True)
 
