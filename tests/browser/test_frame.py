@@ -11,6 +11,7 @@ import pytest
 from tests.browser.driver import serving
 
 PAIRS = {"refinement.k": 2}
+MCKAY = PAIRS | {"graph.name": "mckay"}
 
 
 def big_graph():
@@ -21,7 +22,7 @@ def big_graph():
 
 
 def test_keys_step_and_play(visitor):
-    visitor.open("refinement", PAIRS)
+    visitor.open("refinement", MCKAY)
     assert len(set(visitor.press("ArrowRight").inspect("refinement")["classes"])) == 2
     assert len(set(visitor.press("ArrowLeft").inspect("refinement")["classes"])) == 1
     visitor.press("Space").page.get_by_text("Round 2", exact=True).wait_for()
@@ -36,7 +37,7 @@ def test_undo_and_redo(visitor):
     visitor.open("refinement").click("2-WL").select("Graph", "Petersen")
     assert visitor.press("Control+z").state() == {"refinement.k": 2}
     assert visitor.press("Control+z").state() == {}
-    assert visitor.press("Control+y").tile("Classes of nodes") == "3"
+    assert visitor.press("Control+y").tile("Classes of nodes") == "6"
 
 
 def test_undo_takes_back_only_work_in_the_lab_on_the_screen(visitor):
@@ -138,6 +139,7 @@ def test_a_bad_saved_file_leaves_the_work(visitor):
 
 
 def test_a_damaged_link_says_so_and_shows_the_example(visitor):
-    visitor.visit(visitor.open("refinement", PAIRS).page.url[:-9])
+    example = visitor.open("refinement").inspect("refinement")["edges"]
+    visitor.visit(visitor.open("refinement", {"graph.name": "petersen"}).page.url[:-9])
     assert "This link cannot be opened: it is damaged" in visitor.errors()[0]
-    assert len(visitor.inspect("refinement")["names"]) == 8
+    assert visitor.inspect("refinement")["edges"] == example

@@ -25,7 +25,8 @@ def test_the_tour_by_touch(new_visitor):
     tap(visitor, "Open Refinement").view("refinement").wait_for()
     assert tap(tap(visitor, "2-WL"), "Forward").state() == {"refinement.k": 2, "refinement.round": 1}
     assert tap_node(visitor, "refinement", "3").state()["refinement.node"] == "3"
-    assert len(tap_node(tap(visitor, "Delete"), "refinement", "1").inspect("refinement")["names"]) == 7
+    others = [name for name in visitor.inspect("refinement")["names"] if name != "1"]
+    assert tap_node(tap(visitor, "Delete"), "refinement", "1").inspect("refinement")["names"] == others
     visitor.page.locator(".st-key-undo button:visible").tap()
     assert "graph.edits" not in visitor.settle().state()
 
@@ -59,10 +60,7 @@ def test_the_tour_by_keyboard(visitor):
     reach(visitor, "Lifting").press("Enter").view("lifting").wait_for()
     assert reach(visitor.settle(), "Level 0").press("ArrowRight", "Space").state()["lifting.level"] == 1
     reach(visitor, "Integration").press("Enter").view("problem").wait_for()
-    reach(visitor.settle(), "Problem")
-    if visitor.page.evaluate("document.activeElement.tagName") != "TEXTAREA":
-        reach(visitor, "Problem")  # the first was the view of that name
-    visitor.press("Control+a").page.keyboard.type("0 <= x <= 3")
+    reach(visitor.settle(), "Problem").press("Control+a").page.keyboard.type("0 <= x <= 3")
     assert visitor.settle().state()["integration.text"] == "0 <= x <= 3"
 
     reach(visitor, "liftlab").press("Enter")
