@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from liftlab.core import wmi, wmi_messages
+from liftlab.core.errors import LimitError
 from liftlab.core.files import Source
 from liftlab.core.integration.analysis.region_joint import joint_surface
 from liftlab.core.integration.analysis.region_pictures import integrand, telling_pair
@@ -81,3 +82,9 @@ def test_each_slice_adds_up_to_its_message(name):
         assert integral(plane.support, shade) * plane.peak * np.diff(plane.spans).prod() == pytest.approx(
             under_curve, rel=0.03
         )
+
+
+@pytest.mark.parametrize("span", ["[0, 1e400]", "[1e30, 1e30 + 1]"])
+def test_a_range_that_floats_cannot_hold_is_not_drawn(span):
+    with pytest.raises(LimitError, match="cannot be drawn"):
+        integrand(model_of(Source("", f"real x, y in {span}; x < y")), "x", "y")

@@ -51,7 +51,10 @@ class Plane:
 
 def _plane(model: Model, x: str, y: str, surface: Surface, pixels: int) -> Plane:
     support, numeric = trapezoids(surface), Numeric(model.box)
-    spans = np.array([numeric.position(name, np.array([0.0, 1.0])) for name in (x, y)])
+    with np.errstate(invalid="ignore"):
+        spans = np.array([numeric.position(name, np.array([0.0, 1.0])) for name in (x, y)])
+    if not (np.isfinite(spans).all() and (np.diff(spans) > 0).all()):
+        raise LimitError(f"Floating point cannot hold the ranges of {x} and {y}, so they cannot be drawn.")
     shaded = shading(surface, support, pixels)
     return Plane((x, y), spans, support, shaded.shades, shaded.peak, surface.others)
 
