@@ -1,5 +1,6 @@
 """A wheel, and a git URL, install only the package `liftlab`, and it runs from any folder."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -54,6 +55,11 @@ def test_an_installed_copy_runs(way, clone, tmp_path):
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))  # its editable liftlab is not activated
     (tmp_path / "p.txt").write_text("0 <= x <= 3")
     assert run(scripts / "liftlab", "wmi", "p.txt", cwd=tmp_path).startswith("Z = 3")
+    for notebook in (ROOT / "docs/notebooks").glob("*.ipynb") if way == "wheel" else ():
+        cells = [
+            cell["source"] for cell in json.loads(notebook.read_text("utf-8"))["cells"] if cell["cell_type"] == "code"
+        ]
+        run(scripts / "python", "-c", "\n".join(map("".join, cells)), cwd=tmp_path)
     with serving(command=[scripts / "liftlab"], cwd=tmp_path) as server:
         script = build_opener(ProxyHandler({})).open(f"{server.address}/web/mount.js").read()
     assert script == (clone / "assets/web/mount.js").read_bytes()
