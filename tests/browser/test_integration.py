@@ -109,7 +109,7 @@ def test_recoin_is_contradicted_in_words(visitor):
     open_lab(visitor, example="friends", method="recoin")
     assert "It DISAGREES with the exact answer: Z is 40 % too low" in visitor.text()
     assert set(series(visitor.click("Marginals"), "marginal-0")) == {"exact", "ReCoIn"}
-    assert "It DISAGREES with the exact answer" in visitor.click("Relax and compensate").text()
+    assert "In the end it DISAGREES with the exact answer" in visitor.click("Relax and compensate").text()
 
 
 def test_the_interval_narrows_live_and_cancel_keeps_it(visitor):

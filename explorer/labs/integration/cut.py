@@ -87,7 +87,8 @@ def _answer(shown: Shown, by_recoin: bool) -> Integral:
     if found.refusal:
         note(found.refusal, "error")
     elif integral.status == "converged":
-        note(integral.verdict(), "warning" if integral.disagreements or not integral.check else "quiet")
+        verdict = integral.verdict().replace("It ", "In the end it ", 1)  # the tiles do not follow the player
+        note(verdict, "warning" if integral.disagreements or not integral.check else "quiet")
     elif integral.conflict:
         note("The marked lines conflict, and leave no volume.", "warning")
     elif not (integral.exact and integral.density):
@@ -174,5 +175,5 @@ def _captions(found: Compensation) -> list[str]:
         end = f"To cut the loop, {own} was split from its copy {copy}. Their bins were weighted until the two agreed."
     else:
         end = f"ReCoIn stopped after {len(found.mismatches) - 1} iterations: {STATUSES[found.status]}."
-    end += " Edit the text, click an edge, or drag a threshold."
+    end += " Type, click an edge, or drag a threshold."
     return [start, *[fitting] * (len(found.mismatches) - 1), end]
