@@ -3,13 +3,19 @@
 SCALE = {"lifting.view": "scale", "lifting.model": "smokers"}
 
 
+def measured(visitor):
+    """The page runs again and again while the curves grow, and looks idle in between."""
+    visitor.page.get_by_text("Measuring…").wait_for(state="hidden")
+    return visitor.settle()
+
+
 def slide(visitor, label, *keys):
     visitor.page.get_by_role("slider", name=label).focus()
-    return visitor.press(*keys)
+    return measured(visitor.press(*keys))
 
 
 def test_the_curves_follow_the_domain_and_evidence_erodes_the_gain(visitor):
-    visitor.open("lifting", SCALE | {"lifting.domain": 10})
+    measured(visitor.open("lifting", SCALE | {"lifting.domain": 10}))
     ground, _, lifted = visitor.inspect("scale-size")["series"]
     assert (ground["x"], ground["y"], lifted["y"]) == ([2, 5, 10], [16, 85, 320], [8, 8, 8])
     assert "their objectives are equal" in visitor.text()
