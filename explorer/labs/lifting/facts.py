@@ -63,7 +63,6 @@ FACTS: dict[str, Callable[[], object]] = {
     "can_merge": lambda: not _of(why.result).reasons,
     "evidence_to_blame": lambda: _of(why.result).by_evidence,
     "blamed_evidence": lambda: ", ".join(_of(why.result).evidence),
-    "local_corners": lambda: len(_of(polytope.result).corners[0]),
     "marginal_corners": lambda: len(_of(polytope.result).corners.get("marginal", ())),
     **scale.FACTS,
 }
