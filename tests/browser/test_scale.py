@@ -20,11 +20,11 @@ def test_the_curves_follow_the_domain_and_evidence_erodes_the_gain(visitor):
     assert (ground["x"], ground["y"], lifted["y"]) == ([2, 5, 10], [16, 85, 320], [8, 8, 8])
     assert "their objectives are equal" in visitor.text()
 
-    slide(visitor, "Size of the domain", "ArrowRight")
+    slide(visitor, "Number of people", "ArrowRight")
     assert visitor.cells("scale")[-1][:3] == ["20", "1,240", "8"]
     assert [len(series["y"]) for series in visitor.inspect("scale-time")["series"]] == [4, 4]
 
-    slide(visitor, "Members with evidence", "ArrowRight")
+    slide(visitor, "People with known facts", "ArrowRight")
     _, _, lifted, plain = visitor.inspect("scale-size")["series"]
     assert lifted["y"][-1] > plain["y"][-1] == 8
 

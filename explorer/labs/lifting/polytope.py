@@ -99,7 +99,8 @@ def _draw(found: Polytopes, costs: list[tuple[float, float]], is_model: bool) ->
     ]
     data = {"polygons": polygons, "costs": costs, "maximise": found.maximise, "titles": names}
     mount("lifting/polytope", "polytope", {**data, "follows": channel(TURN)}, height=1)
-    legend("polytope-key", [Mark("area", titles[name], _COLOURS[name], topic=topics[name]) for name in titles])
+    marks = [Mark("area", titles[name], _COLOURS[name], topic=topics[name]) for name in titles]
+    legend("polytope-key", [*marks, Mark("dashed", "bound")])
 
 
 def _bounds(found: Polytopes, cost: tuple[float, float], is_model: bool) -> str:

@@ -81,11 +81,12 @@ def _draw(spec: ModelSpec, members: Members, found: Scaling, plain: Scaling | No
     formula("scale-gain", _gain(found.points[-1], members.noun))
     scale_charts.show(found, plain, members.noun, complete)
     domain, evidence, *family = columns(*([2, 2, 1] if spec.kind in ON_GRAPHS else [1, 1]))
+    word = members.noun.split()[0]  # a label is Markdown, so the name of the user's type stays out
     with domain:
-        notches("Size of the domain", DOMAIN, {size: f"{size:,}" for size in _offered(spec)})
+        notches(f"Number of {word}", DOMAIN, {size: f"{size:,}" for size in _offered(spec)})
     with evidence:
-        meaning = "How many members of the domain get random facts. A linear program takes none."
-        notches("Members with evidence", KNOWN, disabled=not members.takes_evidence, help=meaning)
+        meaning = "Evidence, drawn at random: who is linked to whom, or what is true of whom. An LP takes none."
+        notches(f"{word.capitalize()} with known facts", KNOWN, disabled=not members.takes_evidence, help=meaning)
     for place in family:
         with place:
             select("Growing graphs", FAMILY, _FAMILIES)
@@ -102,7 +103,7 @@ def _gain(point: ScalePoint, noun: str) -> str:
     ground, lifted = point.ground.variables, point.lifted.variables
     ratio = ground / max(lifted, 1)
     shown = round(ratio) if ratio >= 100 else round(ratio, 1)
-    above = term("ground", rf"{tex_number(ground)} \text{{ ground variables}}", GROUND)
+    above = term("ground", rf"{tex_number(ground)} \text{{ ground unknowns}}", GROUND)
     below = term("lifted", rf"{tex_number(lifted)} \text{{ lifted}}", LIFTED)
     sign = "=" if shown == ratio else r"\approx"
     return (
@@ -136,7 +137,7 @@ def _remarks(spec: ModelSpec, members: Members, found: Scaling) -> list[str]:
     if spec.kind in ON_GRAPHS:
         remarks.append("A graph must be built in full before it is folded, so the lifted time grows too.")
     else:
-        remarks.append("A small network is ground and then folded. In a larger one, a few members stand for all alike.")
+        remarks.append("A small network is written out and then folded. In a large one, a few stand for all alike.")
     if spec.kind.startswith("smokers"):
         remarks.append("No friendship is known, other than those of the evidence.")
     if KNOWN.value and members.takes_evidence and not members.has_pairs:

@@ -36,7 +36,7 @@ def _sizes(found: Scaling, plain: Scaling | None, noun: str) -> None:
     def curve(name: str, points: Sequence[ScalePoint], colour: int, topic: str, dashed: bool = False) -> Series:
         counts = [float((point.ground if colour == GROUND else point.lifted).variables) for point in points]
         thin = {"width": 2, "color": hex_colour(colour)}
-        look = {"hovertemplate": "%{x:,}: %{y:,} variables"} | ({"line": thin} if dashed else {})
+        look = {"hovertemplate": "%{x:,}: %{y:,} unknowns"} | ({"line": thin} if dashed else {})
         sizes = [point.size for point in points]
         kind: Literal["line", "line+points"] = "line" if dashed else "line+points"
         return Series(name, sizes, counts, kind, colour, dashed=dashed, legend=False, plotly=look, topic=topic)
@@ -56,7 +56,7 @@ def _sizes(found: Scaling, plain: Scaling | None, noun: str) -> None:
         "tickvals": [10.0**power for power in powers],
         "ticktext": [*map(_power, powers)],
     }
-    _chart("scale-size", series, "Variables of the LP", noun, {"yaxis": y_axis})
+    _chart("scale-size", series, "Unknowns of the LP", noun, {"yaxis": y_axis})
 
 
 def _times(found: Scaling, noun: str, pays_from: int | None) -> None:
