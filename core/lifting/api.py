@@ -21,7 +21,7 @@ from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.networks import lift_network, reported
 from liftlab.core.lifting.relaxations.table import Level, parse_level, rung_of
 from liftlab.core.lifting.result import Lifting
-from liftlab.core.models.markov_logic.listing import AtomListing
+from liftlab.core.models.markov_logic.listing import AtomListing, as_names
 from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.model import FactorGraph
 
@@ -99,7 +99,7 @@ def lift(
     """
     level = parse_level(level)
     problem = as_problem(model, evidence, query, format=format, header=header, columns=columns)
-    wanted = [atoms] if isinstance(atoms, str) else list(atoms)
+    wanted = as_names(atoms)
     method = "ground" if ground else partition
     rung_of(level)  # imports its module, which is no part of the time
     began = time.perf_counter()

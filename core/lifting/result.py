@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 
 from liftlab.core.base.arrays import Floats, Ints, Mask
 from liftlab.core.base.partition import named_partition
+from liftlab.core.base.wording import counted
 from liftlab.core.errors import InputError
 from liftlab.core.lifting.methods import PartitionMethod
 from liftlab.core.lp.certificate import Certificate
@@ -32,6 +33,10 @@ class Beliefs:
     """Where only one open atom of each class is reported, the size of its class."""
     is_selection: bool = False
     """Whether only some of the variables are reported."""
+    expected: Floats | None = None
+    """What each table of the solved model adds to the LP's optimum, in the order of `FactorGraph.terms`."""
+    shortfall: float = 0.0
+    """The gap again, from only the tables that the assignment scores differently. Huge totals cannot hide it."""
 
     @property
     def fractional(self) -> Mask:
@@ -85,7 +90,7 @@ class Lifting:
         outcome = self.status if self.objective is None else f"objective {self.objective:.10g}"
         if self.exact:
             return f"<Lifting: {outcome}, exact>"
-        sizes = f"{self.ground.variables:,} variables, solved for {self.used.variables:,} ({self.partition})"
+        sizes = f"{counted(self.ground.variables, 'variable')}, solved for {self.used.variables:,} ({self.partition})"
         return f"<Lifting: {outcome}, {'certified' if self.certified else 'not certified'}; {sizes}>"
 
     @property
@@ -129,7 +134,7 @@ class Lifting:
         if self.beliefs is None or self.objective is None or np.isinf(self.beliefs.score):
             return None
         gap = self.objective - self.beliefs.score
-        return 0.0 if abs(gap) <= (self.certificate.noise if self.certificate else 0) else gap
+        return self.beliefs.shortfall if abs(gap) <= (self.certificate.noise if self.certificate else 0) else gap
 
     @property
     def notes(self) -> list[str]:

@@ -8,7 +8,6 @@ from typing import overload
 from liftlab.core.lp.program import LinearProgram
 
 _TERMS_SHOWN = 12
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class LazyNames(Sequence[str]):
@@ -28,11 +27,6 @@ class LazyNames(Sequence[str]):
         if isinstance(item, slice):
             return [self._name(each) for each in self._numbers[item]]
         return self._name(self._numbers[item])
-
-
-def lifted_name(column: int) -> str:
-    """The paper's name for a lifted variable, counting from 1."""
-    return f"r{column + 1}".translate(_SUBSCRIPTS)
 
 
 def find_name(name: str, numbers: Mapping[str, int]) -> int | None:

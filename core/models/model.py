@@ -129,8 +129,12 @@ class FactorGraph:
 
     def score(self, assignment: Ints) -> float:
         """The sum of the logs of all factors, which is -inf for an assignment that the model rules out."""
+        return tidy_sum(np.append(self.constant, self.terms(assignment)))
+
+    def terms(self, assignment: Ints) -> Floats:
+        """What each variable, and then each factor, adds to the score."""
         entries = (group.tables[(group.table_of, *assignment[group.scopes].T)] for group in self.factors)
-        return tidy_sum(np.concatenate([[self.constant], self.fields[np.arange(len(self)), assignment], *entries]))
+        return np.concatenate([self.fields[np.arange(len(self)), assignment], *entries])
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -159,6 +163,8 @@ class FactorGraph:
         >>> ising(nx.path_graph(3)).observe({0: True, "2": 0})
         <FactorGraph: 3 variables (2 observed), 2 factors>
         """
+        if not isinstance(observations, Mapping):
+            raise InputError(f"evidence is a dict from variables to states, not a {type(observations).__name__}")
         evidence = self.evidence.copy()
         for name, state in observations.items():
             variable = self.variable(name)

@@ -81,6 +81,8 @@ def _checked(number: int, factor: Any) -> tuple[tuple[Hashable, ...], Floats]:
         table = np.asarray(entries, np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"factor {number} must be a pair: a list of variables, and a table of numbers") from error
+    if isinstance(variables, set | frozenset) and len(scope) > 1:
+        raise InputError(f"factor {number} has a set as its scope; give a list, in the order of the table's axes")
     if table.ndim != len(scope) or not table.size:
         raise InputError(
             f"factor {number} has {counted(len(scope), 'variable')}, so its table needs as many axes, none of them "

@@ -100,3 +100,25 @@ def test_resizing_and_evidence():
 def test_four_variables_give_costs_beyond_what_the_solver_takes_for_finite():
     found = lift(network("1 R(x, y) ^ R(z, w) => P(x)\n-1 P(x)\n0.5 R(x, y)", MILLION))
     assert found.certified and found.objective == pytest.approx(MILLION**4 + MILLION**2 / 2, rel=1e-13)
+
+
+RIVALS = "1 P(x) <=> !P(y)"
+
+
+def test_rivals_are_decoded_into_two_halves():
+    found = lift(network(RIVALS, 60, {"P(9)": True}, "P"), atoms="P")
+    states = found.to_dict()["assignment"]
+    assert states["P(9)"] == 1 and sum(states.values()) == 30
+    assert found.objective - found.gap == 2 * 30 * 30
+
+
+def test_a_huge_score_does_not_hide_a_small_gap():
+    triangle = network("1 R(x, y)\n0.4 P(1) <=> !P(2)\n0.4 P(2) <=> !P(3)\n0.4 P(1) <=> !P(3)", MILLION)
+    assert lift(triangle).gap == pytest.approx(0.4)
+    with pytest.raises(LimitError):
+        lift(triangle, level="exact")
+
+
+def test_a_wide_network_is_refused_without_being_ground():
+    with pytest.raises(LimitError, match="too wide"):
+        marginals(network(RIVALS, MILLION), algorithm="exact")

@@ -9,7 +9,7 @@ import numpy as np
 
 from liftlab.core.base.arrays import Floats
 from liftlab.core.errors import InputError
-from liftlab.core.lifting.messages.exact import exact_marginals
+from liftlab.core.lifting.messages.exact import exact_marginals, ground_if_narrow
 from liftlab.core.lifting.messages.passing import Algorithm, Schedule, pass_messages
 from liftlab.core.lifting.messages.result import Marginals
 from liftlab.core.lifting.methods import PartitionMethod
@@ -18,12 +18,11 @@ from liftlab.core.models.copies import Copies
 from liftlab.core.models.markov_logic.counting import count_network
 from liftlab.core.models.markov_logic.grounding import (
     fits_in_full,
-    ground_for_exact,
     ground_for_messages,
     ground_in_full,
     is_small,
 )
-from liftlab.core.models.markov_logic.listing import AtomListing, asked_atoms, list_atoms
+from liftlab.core.models.markov_logic.listing import AtomListing, as_names, asked_atoms, list_atoms
 from liftlab.core.models.markov_logic.network import MarkovNetwork, QueryPredicates
 from liftlab.core.models.model import FactorGraph
 
@@ -99,7 +98,7 @@ def marginals(
         raise InputError(f"the algorithm is bp, mplp or exact, not {algorithm}")
     schedule = Schedule(iterations, tolerance, damping)
     method: PartitionMethod = "ground" if ground else partition
-    wanted = [atoms] if isinstance(atoms, str) else list(atoms)
+    wanted = as_names(atoms)
     problem = as_problem(model, evidence, query, format=format, header=header, columns=columns)
     began = time.perf_counter()
 
@@ -133,7 +132,7 @@ def _of_network(
         grounding = ground_in_full(network)
         found = run(grounding.model, None)
     else:
-        grounding = ground_for_exact(network) if exact else ground_for_messages(network, blocks=not ground)
+        grounding = ground_if_narrow(network) if exact else ground_for_messages(network, blocks=not ground)
         found, census = run(grounding.model, grounding.copies), count_network(network, grounding)
         messages = 0 if exact else census.messages
         found = replace(found, network=network, ground_variables=census.variable_count, ground_messages=messages)

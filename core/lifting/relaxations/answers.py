@@ -11,7 +11,7 @@ from liftlab.core.lifting.classes.tuple_keys import GROUND, Colouring, FactorCla
 from liftlab.core.lifting.folding.equitable import find_witness
 from liftlab.core.lifting.folding.fold import Partition, unfold
 from liftlab.core.lifting.relaxations.builder import Relaxation
-from liftlab.core.lifting.relaxations.decoding import decode_assignment
+from liftlab.core.lifting.relaxations.decoding import decode_assignment, expected_terms, shortfall
 from liftlab.core.lifting.relaxations.names import named
 from liftlab.core.lifting.relaxations.regions import ground_size
 from liftlab.core.lifting.relaxations.separation import Tightened
@@ -69,6 +69,10 @@ def class_averages(model: FactorGraph, assignment: Ints, classes: Ints) -> Belie
     return _beliefs(model, (totals / totals.sum(axis=1, keepdims=True))[classes], assignment)
 
 
+def with_assignment(beliefs: Beliefs, model: FactorGraph, assignment: Ints) -> Beliefs:
+    return _beliefs(model, beliefs.probabilities, assignment, beliefs.expected)
+
+
 def weight_of(model: FactorGraph) -> float:
     """The size of the terms of any score, which sets how much of one may be rounding error."""
 
@@ -93,7 +97,8 @@ def _answer(
     model, beliefs = relaxation.model, None
     if solution.objective is not None and certificate:
         singles, factors = relaxation.beliefs(solution.values)
-        beliefs = _beliefs(model, singles, decode_assignment(model, solution.objective, singles, factors))
+        assignment = decode_assignment(model, solution.objective, singles, factors)
+        beliefs = _beliefs(model, singles, assignment, expected_terms(model, singles, factors))
         certificate = replace(certificate, terms=max(certificate.terms, weight_of(model)))
     return Lifting(
         problem=model,
@@ -144,5 +149,6 @@ def _variable_classes(model: FactorGraph, colouring: Colouring) -> Ints:
     return in_order_of_appearance(class_numbers(keys[:, 0]))
 
 
-def _beliefs(model: FactorGraph, probabilities: Floats, assignment: Ints) -> Beliefs:
-    return Beliefs(model.names, probabilities, assignment, model.score(assignment))
+def _beliefs(model: FactorGraph, probabilities: Floats, assignment: Ints, expected: Floats | None = None) -> Beliefs:
+    lost = 0.0 if expected is None else shortfall(expected, model.terms(assignment))
+    return Beliefs(model.names, probabilities, assignment, model.score(assignment), expected=expected, shortfall=lost)

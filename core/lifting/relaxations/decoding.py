@@ -17,6 +17,7 @@ _SEARCHED_FACTORS, _SEARCHED_CELLS = 5_000, 300_000
 _SWEEPS = 10
 _FLOOR = 1e-9
 _TIE_BREAK = 1e-7
+_SPECK = 1e-11
 
 
 def decode_assignment(model: FactorGraph, bound: float, singles: Floats, factors: Sequence[Floats] = ()) -> Ints:
@@ -32,6 +33,25 @@ def decode_assignment(model: FactorGraph, bound: float, singles: Floats, factors
             if model.score(best) > score:
                 return best
     return assignment
+
+
+def expected_terms(model: FactorGraph, singles: Floats, factors: Sequence[Floats]) -> Floats:
+    """Σx b(x)·θ(x) for each variable and then each factor. Specks that the solver left count as 0."""
+    tables = [model.fields, *(group.tables[group.table_of].reshape(len(group), -1) for group in model.factors)]
+    return np.concatenate(
+        [
+            (beliefs * np.where((beliefs > _SPECK) & np.isfinite(logs), logs, 0.0)).sum(axis=1)
+            for beliefs, logs in zip([singles, *factors], tables, strict=True)
+        ]
+    )
+
+
+def shortfall(expected: Floats, reached: Floats) -> float:
+    """Σ (expected − reached), or 0 if that is only rounding. Terms that agree are left out, with their rounding."""
+    sizes = abs(expected) + abs(reached)
+    differ = abs(expected - reached) > _SPECK * sizes
+    total = float((expected - reached)[differ].sum())
+    return total if abs(total) > _SPECK * sizes[differ].sum() else 0.0
 
 
 def _rounded(model: FactorGraph, singles: Floats, factors: Sequence[Floats]) -> Ints:

@@ -13,6 +13,7 @@ import numpy as np
 from liftlab.core.base.arrays import Floats, Ints
 from liftlab.core.base.partition import class_numbers, representatives
 from liftlab.core.lifting.methods import PartitionMethod
+from liftlab.core.lifting.relaxations.answers import with_assignment
 from liftlab.core.lifting.relaxations.decoding import decode_assignment
 from liftlab.core.lifting.relaxations.hierarchy import lift_model
 from liftlab.core.lifting.relaxations.regions import ground_size
@@ -30,9 +31,19 @@ from liftlab.core.models.markov_logic.grounding import (
     ground_in_full,
     is_small,
 )
-from liftlab.core.models.markov_logic.listing import AtomListing, asked_atoms, list_atoms, orbit_leaders
+from liftlab.core.models.markov_logic.listing import (
+    LISTED_IN_FULL,
+    Asked,
+    AtomListing,
+    asked_atoms,
+    list_atoms,
+    orbit_leaders,
+    variables_in,
+)
 from liftlab.core.models.markov_logic.network import MarkovNetwork
 from liftlab.core.models.model import FactorGraph, Renamings
+
+_DECODED_GROUNDINGS = 2_500_000
 
 
 def lift_network(
@@ -50,7 +61,10 @@ def lift_network(
     if number and not all(network.short_forms):
         remark = "Long formulas are split into trees of small factors, and this level is that of the split model."
         found = replace(found, remarks=(*found.remarks, remark))
-    return reported(found, list_atoms(grounding, asked, found.classes))
+    answer = reported(found, list_atoms(grounding, asked, found.classes))
+    if found.beliefs and found.gap != 0 and grounding.atoms.sample.block_sizes:
+        return _with_blocks_parted(answer, grounding, found.beliefs.probabilities, asked)
+    return answer
 
 
 def count_ground(network: MarkovNetwork, level: int = 0) -> Size:
@@ -99,10 +113,7 @@ def _relaxed(
         found = replace(found, certificate=replace(found.certificate, basis=basis))
     if found.beliefs and found.objective is not None:
         assignment = _alike_on_orbits(model, leaders, found.beliefs, found.objective)
-        found = replace(found, beliefs=replace(found.beliefs, assignment=assignment, score=model.score(assignment)))
-    if found.beliefs and found.gap != 0:
-        remark = "The decoded assignment treats interchangeable constants alike. One that parts them may score higher."
-        found = replace(found, remarks=(*found.remarks, remark))
+        found = replace(found, beliefs=with_assignment(found.beliefs, model, assignment))
     return grounding, found
 
 
@@ -114,6 +125,22 @@ def _alike_on_orbits(model: FactorGraph, leaders: Ints, beliefs: Beliefs, bound:
     orbits = class_numbers(leaders)
     singles: Floats = beliefs.probabilities[representatives(orbits)]
     return max(copied, decode_assignment(model.tied(orbits), bound, singles)[orbits], key=model.score)
+
+
+def _with_blocks_parted(answer: Lifting, sample: Grounding, probabilities: Floats, asked: Asked) -> Lifting:
+    """The best world may part a block, as among rivals. So where it is cheap, decode again on every constant."""
+    network = sample.atoms.network
+    is_cheap = network.atom_count <= LISTED_IN_FULL and network.grounding_count <= _DECODED_GROUNDINGS
+    if not (is_cheap and fits_in_full(network) and answer.beliefs and answer.objective is not None):
+        remark = "The decoded assignment treats interchangeable constants alike. One that parts them may score higher."
+        return replace(answer, remarks=(*answer.remarks, remark))
+    full = ground_for_exact(network)
+    singles = probabilities[variables_in(sample, full.atoms.open_arguments())]
+    assignment = decode_assignment(full.model, answer.objective, singles)
+    if (score := full.model.score(assignment)) <= answer.beliefs.score:
+        return answer
+    states = np.append(assignment, [0, 1])[variables_in(full, asked or asked_atoms(network, network.predicates))]
+    return replace(answer, beliefs=replace(answer.beliefs, assignment=states, score=score, shortfall=0.0))
 
 
 def _exact(network: MarkovNetwork, method: PartitionMethod | None) -> tuple[Grounding, Lifting]:

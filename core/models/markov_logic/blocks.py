@@ -44,11 +44,12 @@ class Sample:
     A *mention* is a number for a kept constant of a block that has lost others, and `NOBODY` for any other constant.
     """
 
-    def __init__(self, network: MarkovNetwork, level: int | None) -> None:
+    def __init__(self, network: MarkovNetwork, level: int | None, at_least: int = 0) -> None:
         self.network = network
         self.block_sizes: list[int] = []
         self._block_members: list[Ints] = []
         enough = {} if level is None else _enough(network, level)
+        enough = {kind: max(count, at_least) for kind, count in enough.items()}
         self._kept = {kind: self._keep(kind, enough.get(kind)) for kind in network.sizes}
         self._longest = max(map(len, self._block_members), default=1)
         self._mentions = {kind: np.full(len(kept.numbers), NOBODY) for kind, kept in self._kept.items()}

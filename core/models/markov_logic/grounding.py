@@ -91,7 +91,12 @@ def ground_for_messages(network: MarkovNetwork, *, blocks: bool = True) -> Groun
 
 def ground_for_exact(network: MarkovNetwork) -> Grounding:
     """A model that gives each state of the open atoms the network's score."""
-    return _assembled(_harvest(Atoms(Sample(network, None), conditioned=True), widest_dropped=math.inf))
+    return ground_sample(Sample(network, None))
+
+
+def ground_sample(sample: Sample) -> Grounding:
+    """The same on a sample's constants."""
+    return _assembled(_harvest(Atoms(sample, conditioned=True), widest_dropped=math.inf))
 
 
 def _harvest(atoms: Atoms, widest_dropped: float) -> Harvest:

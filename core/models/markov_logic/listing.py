@@ -1,7 +1,7 @@
 """Which atoms an answer reports, and where a grounding has each of them."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -49,6 +49,11 @@ class AtomListing:
         return self.pick(classes, classes.max() + np.array([1, 2]))
 
 
+def as_names(atoms: object) -> list[object]:
+    """One name or node, or several."""
+    return list(atoms) if isinstance(atoms, Iterable) and not isinstance(atoms, str) else [atoms]
+
+
 def asked_atoms(network: MarkovNetwork, names: Iterable[object]) -> Asked:
     """A name is an atom, or a predicate that stands for all its atoms."""
     asked = []
@@ -74,21 +79,23 @@ def list_atoms(grounding: Grounding, asked: Asked, classes: Ints) -> AtomListing
         return _one_of_each(grounding, classes)
     listed = asked or asked_atoms(network, network.predicates)
     names = tuple(name for each in listed for name in network.atom_names(*each))
-    return AtomListing(names, np.concatenate(list(_variables(grounding, listed))), is_selection=bool(asked))
+    return AtomListing(names, variables_in(grounding, listed), is_selection=bool(asked))
 
 
-def _variables(grounding: Grounding, asked: Iterable[tuple[str, Ints]]) -> Iterator[Ints]:
-    atoms = grounding.atoms
+def variables_in(grounding: Grounding, asked: Iterable[tuple[str, Ints]]) -> Ints:
+    """The variable that stands for each atom, or for an observed one −2 if it is false and −1 if it is true."""
+    atoms, variables = grounding.atoms, [np.empty(0, np.int64)]
     for predicate, arguments in asked:
         numbers = atoms.numbers(predicate, atoms.sample.renamed(atoms.network.predicates[predicate], arguments))
         states = atoms.states(predicate, numbers)
-        yield np.where(states == UNOBSERVED, atoms.variables(numbers), states - 2)
+        variables.append(np.where(states == UNOBSERVED, atoms.variables(numbers), states - 2))
+    return np.concatenate(variables)
 
 
 def orbit_leaders(grounding: Grounding) -> Ints:
     """For each variable, the first one that renaming within blocks turns it into. One that is no atom stays alone."""
     others = np.arange(len(grounding.atoms), len(grounding.model))
-    return np.concatenate([*_variables(grounding, grounding.atoms.open_arguments()), others])
+    return np.append(variables_in(grounding, grounding.atoms.open_arguments()), others)
 
 
 def _one_of_each(grounding: Grounding, classes: Ints) -> AtomListing:

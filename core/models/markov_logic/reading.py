@@ -89,7 +89,7 @@ def _query_predicates(query: QueryPredicates, declared: Declarations, model: Sou
     if isinstance(query, os.PathLike | Source) or (isinstance(query, str) and named_file):
         text = ",".join(statement.text for statement in statements(read_source(query)))
     else:
-        text = query if isinstance(query, str) else ",".join(query)
+        text = query if isinstance(query, str) else ",".join(query or ())
     names = re.findall(r"[^\s,]+", re.sub(r'\((?:"[^"]*"|[^()"])*+\)', ",", text))
     for name in names:
         if name not in declared.predicates:
