@@ -116,7 +116,9 @@ def _gaps(found: Compensation) -> list[str]:
         gaps = np.abs(here - there)
         worst = int(gaps.argmax())
         numbers = term(f"bin:{worst}", f"|{here[worst]:.4f} - {there[worst]:.4f}|", worst)
-        frames.append(rf"\text{{gap}} = \max_{{\text{{bins}}}} |{own} - {copy}| = {numbers} = {gaps[worst]:.4f}")
+        frames.append(
+            rf"\text{{disagreement}} = \max_{{\text{{bins}}}} |{own} - {copy}| = {numbers} = {gaps[worst]:.4f}"
+        )
     return frames
 
 
@@ -172,7 +174,10 @@ def _captions(found: Compensation) -> list[str]:
     start = f"To cut the loop, one edge moves from {own} to a copy, {copy}. Nothing ties the two now, so they disagree."
     fitting = f"Each bin of {own} and of {copy} gets a weight, which is nudged towards what the other one knows."
     if found.status == "converged":
-        end = f"To cut the loop, {own} was split from its copy {copy}. Their bins were weighted until the two agreed."
+        end = (
+            f"ReCoIn cuts the loop between {own} and a copy, {copy}, and weights their bins until they agree. "
+            "What the loop costs is the error left in the answer."
+        )
     else:
         end = f"ReCoIn stopped after {len(found.mismatches) - 1} iterations: {STATUSES[found.status]}."
     end += " Type, click an edge, or drag a threshold."

@@ -45,13 +45,16 @@ def show(shown: Shown, controls: DeltaGenerator) -> None:
 
 
 def _measures(found: Hardness) -> str:
-    """The two tests of an easy problem, and their outcome."""
+    """The test that decides the problem's place on the map."""
     low, high = found.treewidth
     width = f"= {low}" if low == high else rf"\in [{low}, {high}]"
-    tangled = term("loop", rf"\text{{treewidth}} {width}") + (" > 1" if found.loop else r" \le 1")
+    tangled = term("loop", rf"\text{{treewidth}} {width}")
     long = term("path", rf"\text{{diameter}} = {tex_number(found.diameter)}")
-    long += (" > " if found.diameter > found.short else r" \le ") + rf"\lfloor 2 \log_2 n \rfloor = {found.short}"
-    return rf"{tangled} \qquad {long} \qquad \Rightarrow \text{{{ZONES[found.region]}}}"
+    zone = rf"\;\Rightarrow\; \text{{{ZONES[found.region]}}}"
+    if found.loop:
+        return rf"{tangled} > 1 {zone} \qquad ({long})"
+    relation = ">" if found.diameter > found.short else r"\le"
+    return rf"{tangled} \qquad {long} {relation} \lfloor 2 \log_2 \text{{variables}} \rfloor = {found.short} {zone}"
 
 
 def _demonstrate(reduction: Reduction) -> None:
@@ -68,17 +71,17 @@ def _reason(found: Hardness, variables: int) -> str:
     if found.region == "loopy":
         return (
             f"The primal graph has the loop {_walk([*found.loop, found.loop[0]])}, so its treewidth is at least 2. "
-            "That is #P-hard already, even with a logarithmic diameter."
+            "Problems with loops are #P-hard, however short their paths."
         )
-    size = f"{found.short}, which is 2·log₂ n for these {variables:,} variables"
+    size = f"{found.short}, which is 2·log₂ n for these n = {variables:,} variables"
     if found.region == "long tree":
         return (
-            f"There is no loop, but the path {_walk(found.path)} is longer than {size}. The pieces of a message can "
-            "multiply at each step along it, and such trees are #P-hard."
+            f"There is no loop, but the path {_walk(found.path)} is longer than {size}. Each message is still one "
+            "curve, but its pieces can multiply at each step along the path, and such trees are #P-hard."
         )
     return (
-        f"There is no loop, and the diameter is at most {size}. On such shallow trees the pieces of the messages stay "
-        "polynomially many."
+        f"There is no loop, and the diameter is at most {size}. On such shallow trees the messages never have "
+        "too many pieces."
     )
 
 

@@ -89,7 +89,8 @@ def say(integral: Integral) -> None:
 
 
 def formula_page(title: str, formula: Sequence[tuple[str, str]], pieces: int) -> Page:
-    return Page(title, [Row(*row) for row in formula] or [Row("everywhere", "0")], max(0, pieces - len(formula)))
+    rows = [Row(f"{where}:", value) for where, value in formula or [("everywhere", "0")]]
+    return Page(title, rows, max(0, pieces - len(formula)))
 
 
 def choose_variable(shown: Shown) -> str:

@@ -14,7 +14,7 @@ STRATEGIES: dict[Strategy, str] = {
     "random": "Keep a random tree",
     "every": "Cut every edge",
 }
-RULES: dict[RuleName, str] = {"recoin": "Corrected", "recoin-poster": "Original (Zeng et al.)"}
+RULES: dict[RuleName, str] = {"recoin": "Corrected rule", "recoin-poster": "Original (Zeng et al.)"}
 
 
 def method() -> None:
@@ -34,7 +34,7 @@ def recoin(with_rule: bool = True) -> None:
 
 
 def _thresholds() -> None:
-    slider("Thresholds for each copy", fields.K, then=fields.THRESHOLDS.reset, width=310)
+    slider("Thresholds for each copy", fields.K, then=fields.THRESHOLDS.reset, width=290)
 
 
 def _others() -> None:

@@ -40,7 +40,7 @@ def show(shown: Shown, controls: DeltaGenerator) -> None:
             plane = _region(shown, *names)
     with side:
         if behind := shown.focus or names:
-            title = f"Constraints and weights on {' and '.join(behind)}"
+            title = f"Constraints and weights {'on' if len(behind) == 1 else 'joining'} {' and '.join(behind)}"
             listing("behind", [_page(title, compute(problems.clauses, shown.source, behind))], height=CLAUSES)
     found = marginals.answer(shown)
     integral = found.integral
@@ -119,7 +119,10 @@ def _graph(shown: Shown, on_axes: tuple[str, ...]) -> None:
 
 
 def _page(title: str, clauses: Clauses) -> Page:
-    rows = [Row(str(c.line or ""), c.text if role == "support" else f"{role} {c.text}") for role, c in clauses]
+    rows = [
+        Row(f"line {c.line}:" if c.line else "", c.text if role == "support" else f"{role} {c.text}")
+        for role, c in clauses
+    ]
     return Page(title, rows or [Row("", "None. Click a node or an edge.", "quiet")])
 
 

@@ -72,9 +72,8 @@ def _integral(found: Slice) -> str:
 
 
 def _caption(found: Slice, every: Slices) -> str:
-    receiver, sender = found.plane.names
-    tree = "This is the problem without its loops. " if every.left_out else ""
+    tree = " Messages need a tree, so a dashed edge is left out; Formulas solves the whole problem."
     return (
-        f"{tree}On a tree, all that lies beyond {sender} reaches {receiver} as one curve. Drag the slice: the weight "
-        "along it is the curve's height, and each corner of the region starts a new piece."
+        f"One curve sums up {found.message.sender}'s side of the edge. Drag the slice: its weight is the curve's "
+        f"height, and each corner starts a new piece.{tree if every.left_out else ''}"
     )
