@@ -126,7 +126,7 @@ def test_two_graphs(visitor):
 
 def test_hierarchy(visitor):
     visitor.open("refinement", MCKAY).click("Symmetry")
-    assert [visitor.tile(label) for label in ("Orbits", "Symmetries", "WL reaches them at")] == ["3", "8", "k = 2"]
+    assert [visitor.tile(label) for label in ("Orbits", "Symmetries", "WL finds the orbits at")] == ["3", "8", "k = 2"]
     assert [len(set(row)) for row in matrix(visitor, "hierarchy")] == [2, 3, 3, 3]
     assert classes(visitor, "hierarchy-graph") == ["124578", "36"]
     assert marked(visitor.click_cell("hierarchy", 3, 0), "hierarchy-graph") == set("1278")

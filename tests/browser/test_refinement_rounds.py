@@ -22,7 +22,7 @@ def test_a_round_plays_in_three_beats(visitor):
     assert r"c_{2}(\text{5})" in visitor.inspect("rule")["tex"]
     assert "A,4,A,B,edge,1" in visitor.download("Dictionary").decode().split()
 
-    visitor.click("1 Collect")
+    visitor.click("1. Collect")
     assert entry.evaluate("row => getComputedStyle(row).opacity") == "0"
     assert "the colours are stable" in visitor.click("Last").text()
     assert rows(visitor.click("Frucht"), "dictionary") == ["1,2,3,4,5,6,7,8,…AAAA→A"]

@@ -9,7 +9,7 @@ import { swatch, thumbnail } from "./pieces.js";
 const BEATS = [
   ["Collect", "Each node collects its neighbours' colours."],
   ["Group", "Nodes with the same colour and the same collection form a group."],
-  ["Colour", "Each group gets a colour. A class's largest group keeps the old one."],
+  ["Colour", "Each group gets a colour, which its nodes take when you press →."],
 ];
 
 function row(entry, round, theme) {
@@ -29,7 +29,7 @@ export default function dictionary(root, link) {
   let shown, step, flights, stop;
   const graph = () => [...views].find((view) => view.isConnected && view.dataset.ready && view.dataset.key === link.data.graph);
   const [title, list, said] = [element("b"), element("section"), element("p")];
-  const buttons = BEATS.map(([name], beat) => element("button", { type: "button", onclick: () => run(beat, beat) }, `${beat + 1} ${name}`));
+  const buttons = BEATS.map(([name], beat) => element("button", { type: "button", onclick: () => run(beat, beat) }, `${beat + 1}. ${name}`));
   root.classList.add("ll-panel");
   root.append(element("header", {}, title, ...buttons), said, list);
 

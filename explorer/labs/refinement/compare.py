@@ -33,7 +33,7 @@ def show(spec: GraphSpec, k: int) -> None:
     other = pick_second()
     found = compute(two_graphs.side_by_side, spec, other, k)
     noun = canvas.tuples_noun(k)
-    formula("rule", [_rule(histogram, noun) for histogram in found.histograms], follows=ROUND)
+    formula("rule", [_rule(histogram) for histogram in found.histograms], follows=ROUND)
     *places, side = columns(3, 3, 1.3)
     sides = zip(places, ("first", "second"), found.pictures, found.frames, (GRAPH, OTHER), strict=True)
     for column, name, picture, rounds, fields in sides:
@@ -64,15 +64,15 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
     ]
 
 
-def _rule(histogram: two_graphs.Histogram, noun: str) -> str:
+def _rule(histogram: two_graphs.Histogram) -> str:
     """Each graph as a sum of its colours. Of many, those that differ most are written."""
     counts = list(zip(histogram.classes, histogram.first, histogram.second, strict=True))
     written = sorted(sorted(counts, key=lambda each: -abs(each[1] - each[2]))[:TERMS])
     sums = []
-    for place, (topic, title) in enumerate((("first", "left"), ("second", "right")), start=1):
-        terms = [rf"{tex_number(each[place])}\,{tex_class(each[0])}" for each in written]
+    for place, topic in enumerate(("first", "second"), start=1):
+        terms = [rf"{tex_number(each[place])} {{\times}} {tex_class(each[0])}" for each in written]
         terms += [r"\cdots"] if histogram.count > TERMS else []
-        sums.append(rf"{{{term(topic, tex_text(f'{title} {noun}s'))}\colon\ {' + '.join(terms)}}}")
+        sums.append(rf"{{{term(topic, tex_text(f'{topic} graph'))}\colon\ {' + '.join(terms)}}}")
     return rf"{sums[0]} \quad {notation.relation(not histogram.differing)} \quad {sums[1]}"
 
 
@@ -80,8 +80,8 @@ def _bars(histogram: two_graphs.Histogram) -> list[Series]:
     """Each class in its own colour, solid for the left graph and striped for the right."""
     names, stripes = [letter(c) for c in histogram.classes], {"marker": {"pattern": {"shape": "/", "size": 5}}}
     return [
-        Series("left graph", names, histogram.first, "bars", classes=histogram.classes),
-        Series("right graph", names, histogram.second, "bars", classes=histogram.classes, plotly=stripes),
+        Series("first graph", names, histogram.first, "bars", classes=histogram.classes),
+        Series("second graph", names, histogram.second, "bars", classes=histogram.classes, plotly=stripes),
     ]
 
 
@@ -90,7 +90,7 @@ def _caption(histogram: two_graphs.Histogram, noun: str) -> str:
     shown = f" {len(histogram.classes)} are charted." if len(histogram.classes) < histogram.count else ""
     if histogram.differing:
         return f"The counts differ in {histogram.differing:,} of {classes}.{shown}"
-    return f"The counts agree in {classes}.{shown}"
+    return f"The counts agree for every colour. There {'is' if histogram.count == 1 else 'are'} {classes}.{shown}"
 
 
 def _verdict(found: Separation) -> list[Tile]:

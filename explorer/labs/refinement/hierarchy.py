@@ -38,7 +38,7 @@ def show(spec: GraphSpec, k: int) -> None:
         canvas.key("hierarchy", found.picture, [Mark("classes", "one letter for each class"), Mark("ring", "clicked")])
     with right:
         reached = f"k = {found.reached}" if found.reached else f"above k = {highest}"
-        tiles([Tile("Orbits", orbits), Tile("Symmetries", found.order), Tile("WL reaches them at", reached)])
+        tiles([Tile("Orbits", orbits), Tile("Symmetries", found.order), Tile("WL finds the orbits at", reached)])
         rows = Axis(names=levels)
         columns = Axis("nodes", found.band_names)
         title = "How the classes split"
@@ -89,7 +89,7 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
 def _rule(levels: list[str], counts: list[int], shown: int) -> str:
     """The number of classes at each level, with the one that is shown in a box."""
     numbers = [rf"\boxed{{{tex_number(n)}}}" if at == shown else tex_number(n) for at, n in enumerate(counts)]
-    named = [rf"{tex_text(level)}\colon {number}" for level, number in zip(levels, numbers, strict=True)]
+    named = [rf"\underset{{{tex_text(level)}}}{{{number}}}" for level, number in zip(levels, numbers, strict=True)]
     signs = ["", *("=" if fewer == more else "<" for fewer, more in pairwise(counts))]
     chain = r"\ \ ".join(rf"{sign}\ \ {each}" for sign, each in zip(signs, named, strict=True))
-    return rf"\text{{symmetric}} \Rightarrow \text{{alike}} \qquad \text{{classes under}} {chain}"
+    return rf"\text{{symmetric}} \Rightarrow \text{{alike}} \qquad \text{{classes:}} {chain}"

@@ -16,7 +16,10 @@ from liftlab.explorer.views.layout import navigation
 from liftlab.explorer.views.text import note
 
 FIRST_EXAMPLES = ("fish", "mckay", "frucht")
-NUMBERING = "k-WL colours tuples of k nodes, and 1-WL is colour refinement. 2-WL here is 3-WL in many GNN papers."
+NUMBERING = (
+    "WL is the Weisfeiler–Leman method: 1-WL colours nodes, and 2-WL pairs of nodes. "
+    "Many GNN papers count differently, and call this 2-WL 3-WL."
+)
 
 
 def show() -> None:
