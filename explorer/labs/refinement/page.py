@@ -18,7 +18,7 @@ from liftlab.explorer.views.text import note
 FIRST_EXAMPLES = ("fish", "mckay", "frucht")
 NUMBERING = (
     "WL is the Weisfeiler–Leman method: 1-WL colours nodes, and 2-WL pairs of nodes. "
-    "Many GNN papers count differently, and call this 2-WL 3-WL."
+    "Names vary: 2-WL here is 3-WL in many GNN papers."
 )
 
 
