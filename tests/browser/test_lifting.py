@@ -30,6 +30,7 @@ def words(visitor, key):
 def test_the_meeting_folds_shatters_and_grows_to_a_million(visitor):
     formula = visitor.open("lifting").inspect("both-lps")
     assert not formula["failed"] and formula["tex"].count("= 5") == 2 and " ms" not in visitor.text()
+    assert "−12 = 10 × −1.2" in visitor.text()
     assert visitor.cells("lp-sizes") == [["Ground", "25", "45"], ["Lifted", "4", "5"]]
     assert {"5 × Talks", "5 × Happy", "10 factors", "5 factors"} <= words(visitor, "lifted")
     assert visitor.click("First").inspect("lifting")["classes"][:10] == [0] * 10
@@ -153,7 +154,7 @@ def test_a_wrong_partition_is_mended_with_the_mouse_and_comes_back_as_a_file(vis
     visitor.press("Escape")
 
     assert visitor.click_node("proposal", "3").click_node("proposal", "6").click("Split off").tile("Classes") == "3"
-    assert "Not equitable" in visitor.text()
+    assert "No, it is invalid" in visitor.text() and "Not equitable" in visitor.text()
     assert (visitor.click("Repair").tile("Classes"), visitor.tile("Lost")) == ("4", "0")
     saved = visitor.click("File").download("These classes (CSV)")
     visitor.press("Escape").click_edge("proposal", "1", "2").click_edge("proposal", "3", "4").click("Merge classes")
@@ -163,6 +164,12 @@ def test_a_wrong_partition_is_mended_with_the_mouse_and_comes_back_as_a_file(vis
     assert "line 2" in visitor.errors()[0] and visitor.tile("Classes") == "3"
     assert visitor.upload("Partition file", "mine.csv", saved).tile("Classes") == "4"
     assert "The partition is equitable" in visitor.text()
+
+
+def test_a_wrong_partition_is_called_invalid_though_it_loses_nothing(visitor):
+    assert visitor.open("lifting", {"lifting.view": "debug"}).tile("Lost") == "0"
+    assert "No, it is invalid" in visitor.text() and "The two optima are equal here" in visitor.text()
+    assert "Yes, it is valid" in visitor.click("Repair").text()
 
 
 def test_the_evidence_that_parts_two_variables_is_named(visitor):

@@ -56,7 +56,7 @@ export default function embeddings(root, link) {
     const quiet = { fill: theme.soft, "font-size": 12.5 * size };
     return [
       svg("rect", { x: 0.5, y: 0.5, width: width - 1, height: height - 1, rx: 10, fill: "none", stroke: theme.grid }),
-      label(12, 16 * size, "The nodes' embeddings, along their two main axes", { ...quiet, "text-anchor": "start" }),
+      label(12, 16 * size, "The nodes' embeddings, flattened onto a plane", { ...quiet, "text-anchor": "start" }),
       drawn.map(disc),
       roomy && largest > 1 && drawn.map(caption),
     ];

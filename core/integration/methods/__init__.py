@@ -9,9 +9,9 @@ class Method(NamedTuple):
 
 
 METHODS = {
-    "auto": Method("auto", "Exact where affordable"),
+    "auto": Method("auto", "Exact if quick, else sampled"),
     "exact": Method("exact", "Exact, however long it takes"),
     "recoin": Method("recoin", "ReCoIn"),
-    "recoin-poster": Method("recoin", "ReCoIn, the poster's rule"),
+    "recoin-poster": Method("recoin", "ReCoIn, original (Zeng et al.)"),
     "sampling": Method("sampling", "Sampling, with intervals"),
 }

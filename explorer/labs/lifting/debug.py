@@ -44,6 +44,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             values = compute(debugging.objectives, proposal)
         except LiftlabError as error:
             refusal = str(error)
+    _verdict(found, values)
     formula("yours", _comparison(found, values))
     left, right = stage(11, 9)
     with left:
@@ -51,7 +52,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             "proposal",
             marked.sketch,
             [marked.look],
-            height=1,
+            height=0.95,
             edge_tips=marked.edge_columns,
             on_node=_picker(marked.node_columns),
             on_edge=_picker(marked.edge_columns),
@@ -68,9 +69,7 @@ def show(spec: ModelSpec, shape: Outline) -> None:
         _start(shape, proposal)
         _figures(found, values)
         if found.witness:
-            note(f"Not equitable. {found.witness}", "warning")
-        else:
-            note("The partition is equitable, so this lifting keeps the optimum.", "good")
+            note(f"Not equitable. {found.witness} The rows are the LP's constraints.")
         if values and values.lost:
             wrong_subspace(proposal, height=0.62)
         _classes(found, proposal)
@@ -78,6 +77,14 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             toggle("Solve this large LP", fields.GROUND_TOO)
         if refusal:
             note(refusal, "error")
+
+
+def _verdict(found: Verdict, values: debugging.Objectives | None) -> None:
+    if not found.witness:
+        note("Yes, it is valid. The partition is equitable, so this lifting keeps the optimum.", "good")
+        return
+    luck = " The two optima are equal here, but nothing guarantees that." if values and values.lost == 0 else ""
+    note(f"No, it is invalid: it merges things that are not alike.{luck}", "warning")
 
 
 def _comparison(found: Verdict, values: debugging.Objectives | None) -> str:
@@ -166,4 +173,4 @@ def _figures(found: Verdict, values: debugging.Objectives | None) -> None:
     optima = Tile("Your optimum", values.given, topic="yours"), Tile("True optimum", values.true, topic="true")
     tiles([classes, *optima, Tile("Lost", values.lost, luck)])
     if luck:
-        note("This optimum happens to survive. Try other weights, or a higher level.", "quiet")
+        note("To see the optima differ, try other weights or a higher level.", "quiet")

@@ -19,7 +19,7 @@ from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.palette import GROUND, LIFTED
 from liftlab.explorer.views.player import player
 from liftlab.explorer.views.table import Swatch, table
-from liftlab.explorer.views.text import Tile, note, tiles
+from liftlab.explorer.views.text import Tile, note, number, tiles
 
 
 def show(spec: ModelSpec, shape: Outline) -> None:
@@ -28,6 +28,8 @@ def show(spec: ModelSpec, shape: Outline) -> None:
     answer, pair = found.answer, found.pair
     ground = solve.ground(spec, shape, level) if solve.ground_is_quick(shape, level, answer) else None
     formula("both-lps", _both_programs(answer, ground, found.terms))
+    if not answer.exact:
+        note(_unknowns(found, shape), "quiet")
     ground_place, lifted_place = pictures.places(pair)
     with ground_place:
         if pair.ground:
@@ -58,6 +60,19 @@ def _both_programs(lifted: Answer, ground: Answer | None, terms: Sequence[tuple[
     tie = r"\xrightarrow{\text{ alike } x_i \text{ share one } r\ }"
     purpose = r"\text{best score} \le" if lifted.of_model else ""
     return rf"{purpose} {term('ground', left, GROUND)} \quad {tie} \quad {term('lifted', right, LIFTED)}"
+
+
+def _unknowns(found: Folded, shape: Outline) -> str:
+    """What the formula counts, and how the first of its weights comes about."""
+    sizes = {index: size for index, size, _ in found.classes}
+    terms = [(weight, sizes[index]) for weight, index in found.terms if sizes.get(index, 0) > 1]
+    if not (shape.is_model and terms):
+        return "The ground LP has every unknown. In the lifted one, each class of them shares one."
+    weight, size = terms[0]
+    return (
+        "The ground LP has an unknown for each variable and each factor. A lifted class shares one, and adds its "
+        f"weights: {number(weight)} = {size:,} × {number(weight / size)}."
+    )
 
 
 def _outcome(answer: Answer) -> str:
@@ -130,7 +145,7 @@ def _details(spec: ModelSpec, found: Folded, every_class: Callable[[], list[tupl
             note(sentence, "quiet" if answer.status == "optimal" else "warning")
         if not answer.exact:
             sizes = zip(("Ground", "Lifted"), answer.variables, answer.constraints, strict=True)
-            table("lp-sizes", ["LP", "Variables", "Constraints"], list(sizes), topics=["ground", "lifted"])
+            table("lp-sizes", ["LP", "Unknowns", "Constraints"], list(sizes), topics=["ground", "lifted"])
         if weighted := rules.weighted(spec, compute(typed_rules, spec)):
             table("rules", ["Weight", "Rule"], weighted)
     with right:

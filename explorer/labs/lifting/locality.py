@@ -21,6 +21,9 @@ from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.table import table
 from liftlab.explorer.views.text import Tile, note, number, tiles
 
+POSITIVE, NEGATIVE = 0, 5
+"""The colours that a heat map gives the two signs."""
+
 
 def result(spec: ModelSpec, shape: Outline) -> matrices.Window:
     return compute(matrices.window, spec, fields.lp_level(shape), FIRST_ROW.value - 1, ENTRY.value)
@@ -38,17 +41,18 @@ def show(spec: ModelSpec, shape: Outline) -> None:
             columns=Axis(names=found.column_names),
             title="Click an entry",
             marked=[found.cell],
-            height=1.1,
+            height=1.05,
             on_cell=lambda row, column: ENTRY.set((found.rows[row], found.columns[column])),
         )
+        legend("signs", [Mark("area", "a positive entry", POSITIVE), Mark("area", "a negative entry", NEGATIVE)])
         if len(found.rows) < found.height:
             number_input(f"Start at this row of {found.height:,}", FIRST_ROW, step=matrices.WINDOW_ROWS)
     with right:
-        forms = "each fixes its entry" if found.decided else "some hold several values"
+        forms = "each has one value" if found.decided else "some hold several values"
         tiles(
             [
                 Tile("This LP is k-local for", f"k = {found.k}" if found.decided else "no k shown"),
-                Tile("Anonymous forms", found.forms, forms),
+                Tile("Kinds of entry", found.forms, forms),
                 Tile("This entry", found.entry.value, f"one of {found.entry.alike:,} alike" * bool(found.entry.alike)),
             ]
         )
@@ -83,14 +87,14 @@ def _anonymous(entry: Entry) -> Scene:
 def _steps(found: matrices.Window) -> list[tuple[str, str]]:
     entry, cut = found.entry, len(found.entry.row)
     joined = [found.names[place - 1] for place in entry.order]
-    marks = " ".join("*" if mark == SUMMED else str(mark) for mark in entry.marks)
+    states = ", ".join("*" if mark == SUMMED else str(mark) for mark in entry.marks)
     return [
         ("1. Tuples", f"row ({', '.join(joined[:cut])}), column ({', '.join(joined[cut:])})"),
         ("2. Joined", f"({', '.join(joined)})"),
         ("3. Subgraph", f"{counted(len(entry.nodes), 'node')} and {counted(len(entry.links), 'edge')}, lit above"),
-        ("4. Anonymous", f"({', '.join(map(str, entry.order))}) with the marks {marks}, on the small graph"),
+        ("4. No names", f"({', '.join(map(str, entry.order))}) in the states ({states}), on the small graph"),
         (
             "5. Entry",
-            number(entry.value) + (", like every entry of this form" if entry.alike and found.decided else ""),
+            number(entry.value) + (", like every entry of this kind" if entry.alike and found.decided else ""),
         ),
     ]

@@ -32,7 +32,8 @@ def pick_model() -> ModelSpec:
         weight_sliders(kind)
         return fields.spec()
     if kind == "meeting":
-        note("People like to talk, but not at once. Each rule scores its weight whenever it holds.", "quiet")
+        story = "People like to talk, but not at once. Each rule scores its weight whenever it holds"
+        note(f"{story}: the second twice for a pair.", "quiet")
         select("People", PEOPLE, {count: f"{count:,}" for count in PEOPLE.options}, then=fields.forget_level)
     elif kind in FILES:
         model_files.editors(kind)

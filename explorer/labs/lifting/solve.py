@@ -139,12 +139,12 @@ def _remarks(answer: Answer) -> None:
 def _compare(answer: Answer, other: Answer | None) -> None:
     """Each pair of bars has its own scale."""
     measures: dict[str, tuple[float | None, float | None]] = {
-        "Variables": answer.variables,
+        "Unknowns": answer.variables,
         "Constraints": answer.constraints,
         answer.meaning: (other.objective if other else None, answer.objective),
     }
     if answer.exact:
-        del measures["Variables"], measures["Constraints"]
+        del measures["Unknowns"], measures["Constraints"]
     bars, rows = [], []
     tallest = [max(abs(value or 0) for value in pair) or 1 for pair in measures.values()]
     for side, (title, colour, each) in enumerate((("Ground", GROUND, other), ("Lifted", LIFTED, answer))):
@@ -159,6 +159,6 @@ def _compare(answer: Answer, other: Answer | None) -> None:
         rows.append((title, answer.variables[side], *outcome))
     layout = {"yaxis": {"visible": False, "range": [0, 1.25]}, "margin": {"l": 4}, "bargap": 0.12}
     chart("ground-and-lifted", bars, height=0.48, layout=layout)
-    header = ["LP", "Variables", "Sent to the solver", "Value", "Solver's time"]
+    header = ["LP", "Unknowns", "Sent to the solver", "Value", "Solver's time"]
     shown = len(header) - 1 if answer.of_model else len(header)  # a model's times are in Hierarchy and Scale
     table("sizes", header[:shown], [row[:shown] for row in rows], height=0.4, topics=["ground", "lifted"])

@@ -33,7 +33,7 @@ def show(spec: GraphSpec, k: int) -> None:
     other = pick_second()
     found = compute(two_graphs.side_by_side, spec, other, k)
     noun = canvas.tuples_noun(k)
-    formula("rule", [_rule(histogram) for histogram in found.histograms], follows=ROUND)
+    formula("rule", [_rule(histogram, found.round is not None) for histogram in found.histograms], follows=ROUND)
     *places, side = columns(3, 3, 1.3)
     sides = zip(places, ("first", "second"), found.pictures, found.frames, (GRAPH, OTHER), strict=True)
     for column, name, picture, rounds, fields in sides:
@@ -64,7 +64,7 @@ def script(_spec: GraphSpec, k: int) -> list[str]:
     ]
 
 
-def _rule(histogram: two_graphs.Histogram) -> str:
+def _rule(histogram: two_graphs.Histogram, ever_apart: bool) -> str:
     """Each graph as a sum of its colours. Of many, those that differ most are written."""
     counts = list(zip(histogram.classes, histogram.first, histogram.second, strict=True))
     written = sorted(sorted(counts, key=lambda each: -abs(each[1] - each[2]))[:TERMS])
@@ -73,7 +73,9 @@ def _rule(histogram: two_graphs.Histogram) -> str:
         terms = [rf"{tex_number(each[place])} {{\times}} {tex_class(each[0])}" for each in written]
         terms += [r"\cdots"] if histogram.count > TERMS else []
         sums.append(rf"{{{term(topic, tex_text(f'{topic} graph'))}\colon\ {' + '.join(terms)}}}")
-    return rf"{sums[0]} \quad {notation.relation(not histogram.differing)} \quad {sums[1]}"
+    alike = "not yet told apart" if ever_apart else "never told apart"
+    verdict = rf"{{\Rightarrow \textbf{{{'told apart' if histogram.differing else alike}}}}}"
+    return rf"{sums[0]} \quad {notation.relation(not histogram.differing)} \quad {sums[1]} \qquad {verdict}"
 
 
 def _bars(histogram: two_graphs.Histogram) -> list[Series]:

@@ -23,9 +23,14 @@ from liftlab.explorer.views.graph import Frame, Part
 from liftlab.explorer.views.layout import stage
 from liftlab.explorer.views.legend import Mark, legend
 from liftlab.explorer.views.player import player
+from liftlab.explorer.views.text import note
 
 _OPERATORS = {"sum": r"\textstyle\sum", "mean": r"\operatorname{mean}", "max": r"\operatorname{max}"}
 _INPUTS = {"none": "", "triangles": r",\ \text{triangles at } v", "random": r",\ \text{a random identifier}"}
+_SYMBOLS = (
+    "A graph neural network (GNN) gives each node v a vector h(v), its embedding. "
+    "The random functions g and f send and update it."
+)
 
 
 def controls() -> None:
@@ -46,6 +51,7 @@ def show(_spec: GraphSpec, _k: int) -> None:
     found = result()
     layers = range(len(found.spots))
     formula("layer", [_formula(found, layer) for layer in layers], follows=LAYER)
+    note(_SYMBOLS, "quiet")
     left, figure = stage(4, 5)
     with left:
         for key, picture, rounds, fields in zip(
