@@ -104,6 +104,12 @@ def test_a_table_that_is_cut_short_downloads_whole(visitor, view):
         assert len(rows) == len(table["rows"]) + table["more"] >= least
 
 
+def test_the_quotient_of_a_large_graph_downloads_whole(visitor):
+    file = {"name": "path.edges", "text": "".join(f"{node} {node + 1} {node + 1}\n" for node in range(SPOKES))}
+    visitor.open("refinement", {"graph.name": "own", "graph.file": file, "refinement.view": "quotient"})
+    assert len(visitor.download("CSV").splitlines()) == 1 + 2 * SPOKES
+
+
 def offline(new_visitor, file, content):
     file.write_bytes(content)
     reader = new_visitor()

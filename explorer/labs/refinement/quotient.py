@@ -8,7 +8,7 @@ from liftlab.explorer.labs.refinement import canvas
 from liftlab.explorer.labs.refinement.fields import NODE
 from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.formula import formula, tex_class, tex_text
 from liftlab.explorer.views.graph import Frame, Scene, graph_view
 from liftlab.explorer.views.layout import columns
@@ -49,7 +49,7 @@ def show(spec: GraphSpec, k: int) -> None:
     canvas.key("quotient", found.picture, marks)
     note(f"On the right, each class of {k}-WL is one node. This is the quotient, on {part}.")
     rows = [(Swatch(arc.tail), Swatch(arc.head), arc.link, arc.count) for arc in found.arcs]
-    table("quotient-arcs", ["From each node of class", "To class", "Link", "Neighbours"], rows)
+    table("quotient-arcs", classes.ARC_HEADER, rows, whole=deferred(classes.arc_rows, spec, k))
     canvas.surroundings_control(found.picture, k)
 
 

@@ -21,6 +21,7 @@ CLASSES_LISTED = 200
 MEMBERS_LISTED = 40
 QUOTIENT_CLASSES = 150
 BAND_COLUMNS = 2_000
+ARC_HEADER = ("From each node of class", "To class", "Link", "Neighbours")
 
 
 @dataclass(frozen=True)
@@ -135,6 +136,13 @@ def quotient_view(spec: GraphSpec, k: int, centre: str) -> QuotientView:
     folded = Graph.of(map(letter, place), edges, directed=True)
     colours, rows = result.nodes.colours[shown.nodes], _rows(graph, found.members)
     return QuotientView(shown, colours, result.node_classes, rows, found.arcs, drawn, draw(folded))
+
+
+def arc_rows(spec: GraphSpec, k: int) -> list[tuple[object, ...]]:
+    """A header, and each arc of the whole quotient."""
+    result = refined(spec, k)
+    arcs = quotient(result.graph, result.nodes.colours, None).arcs
+    return [ARC_HEADER, *((letter(arc.tail), letter(arc.head), arc.link, arc.count) for arc in arcs)]
 
 
 def ladder(spec: GraphSpec, k: int, centre: str) -> Ladder:
