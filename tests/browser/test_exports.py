@@ -89,7 +89,7 @@ CUT_TABLES = {
     "fold": {"classes": SPOKES + 1},
     "solve": {"variables": SPOKES + 1},
     "program": {"ground-lp": 3 * SPOKES, "lifted-lp": 3 * SPOKES, "lifted-variables": 2 * SPOKES + 1},
-    "debug": {"proposed-classes": 2 * SPOKES + 1},
+    "debug": {"proposed-classes": SPOKES + 1},
     "matrix": {"constraints": SPOKES},
 }
 
