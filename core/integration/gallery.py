@@ -12,7 +12,7 @@ class Example(NamedTuple):
 
 EXAMPLES = {
     "squads": Example(
-        "The poster's two squads",
+        "Two squads (Zeng et al.)",
         """\
 # Two teams of two, with skills up to 7.
 real T1, P1, P2, T2, P3, P4 in [0, 7]

@@ -117,7 +117,7 @@ def test_another_view_and_what_cannot_be_shown():
 def test_an_example_notebook_runs_and_draws(lab, answer):
     notebook = nbformat.read(NOTEBOOKS / f"{lab}.ipynb", 4)
     cells = [cell for cell in NotebookClient(notebook).execute().cells if cell.cell_type == "code"]
-    assert sum(cell.source.count("import ") for cell in cells) == 2
+    assert sum(cell.source.count("import ") for cell in cells) == 1
     for cell in cells[1:]:
         (output,) = cell.outputs  # and so no warning
         assert ("show(" in cell.source) == output.data.get("text/html", "").startswith("<iframe")
