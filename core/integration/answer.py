@@ -203,7 +203,7 @@ class Integral:
             if self.reason:
                 lines.append(f"Why not exact: {self.reason.rstrip('.')}.")
         else:
-            rule = " with the original rule (Zeng et al.), which leaves Z uncorrected" if self.method == "recoin-poster" else ""
+            rule = " with the original rule, which leaves Z uncorrected" if self.method == "recoin-poster" else ""
             run = f"It removed {counted(len(self.removed_edges), 'edge')}, and {STATUSES[self.status or '']}."
             lines = [f"This is an estimate by ReCoIn{rule}. {run}", self.verdict()]
         if not (self.check or self).is_final:
