@@ -18,7 +18,7 @@ def server(browser):
 
 def start_long_job(visitor, server):
     """Gives its worker: the one that comes to hold 3,000² pairs."""
-    visitor.open("refinement", LONG).page.get_by_text("2-WL", exact=True).click()
+    visitor.open("refinement", LONG).page.get_by_role("radio", name="2-WL").click()
     visitor.page.locator(".ll-progress").get_by_text("classes").wait_for(timeout=180_000)
     return max(family(server)[1:], key=resident)
 

@@ -9,7 +9,7 @@ from liftlab.core import wmi, wmi_messages
 from liftlab.core.errors import LimitError
 from liftlab.core.files import Source
 from liftlab.core.integration.analysis.region_joint import joint_surface
-from liftlab.core.integration.analysis.region_pictures import integrand, telling_pair
+from liftlab.core.integration.analysis.region_pictures import integrand, telling_axes
 from liftlab.core.integration.analysis.region_shapes import trapezoids
 from liftlab.core.integration.exact.budget import Budget
 from liftlab.core.integration.gallery import EXAMPLES
@@ -51,7 +51,7 @@ def test_the_polygons_have_the_area_of_the_support_and_of_the_query(support, que
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in ("triangle", "sensors")])
 def test_the_hatched_share_of_the_weight_is_the_probability(name):
     model, exact = model_of(Source("", EXAMPLES[name].text)), wmi(EXAMPLES[name].text)
-    x, y = telling_pair(model, ())
+    x, y = telling_axes(model, ())
     plane, surface = integrand(model, x, y), joint_surface(model, x, y, Budget())
     whole = integral(trapezoids(surface), surface.values)
     assert plane.is_whole

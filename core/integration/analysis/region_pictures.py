@@ -76,7 +76,7 @@ def integrand(model: Model, x: str, y: str) -> Plane:
     return picture(product_surface(model, on_pair(model, x, y), x, y), is_whole=len(model.box) == 2)
 
 
-def telling_pair(model: Model, chosen: Sequence[str]) -> tuple[str, ...]:
+def telling_axes(model: Model, chosen: Sequence[str]) -> tuple[str, ...]:
     """The chosen variables, made up to two: by those of a query, then by a neighbour, and reals before Booleans."""
     queries = [query.whole.scope for query in model.queries if 0 < len(query.whole.scope) < 3]
     asked = next((scope for scope in queries if set(chosen) <= set(scope)), ())

@@ -43,7 +43,7 @@ def _rounded(plane: Plane) -> Plane:
 
 
 def pair(source: Source, chosen: tuple[str, ...]) -> tuple[str, ...]:
-    return region_pictures.telling_pair(model_of(source), chosen)
+    return region_pictures.telling_axes(model_of(source), chosen)
 
 
 def integrand(source: Source, x: str, y: str) -> Plane:
