@@ -110,6 +110,13 @@ def test_the_quotient_of_a_large_graph_downloads_whole(visitor):
     assert len(visitor.download("CSV").splitlines()) == 1 + 2 * SPOKES
 
 
+def test_every_reason_downloads(visitor):
+    file = {"name": "star.edges", "text": "".join(f"hub {node} {node + 1}\n" for node in range(600))}
+    asked = {"refinement.view": "why", "refinement.first": "hub", "refinement.second": "0"}
+    visitor.open("refinement", {"graph.name": "own", "graph.file": file, **asked})
+    assert len(visitor.download("CSV").splitlines()) == 1 + 600
+
+
 def offline(new_visitor, file, content):
     file.write_bytes(content)
     reader = new_visitor()

@@ -10,7 +10,7 @@ from liftlab.explorer.labs.refinement.fields import NODE, ROUND
 from liftlab.explorer.labs.refinement.script import refined
 from liftlab.explorer.labs.refinement.work import classes
 from liftlab.explorer.views.chart import Series, chart
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.controls import download
 from liftlab.explorer.views.layout import columns
 from liftlab.explorer.views.player import player
@@ -47,10 +47,10 @@ def _stable_classes(spec: GraphSpec, k: int, found: classes.Rounds) -> None:
             on_row=lambda row: canvas.toggle_node(found.classes[row].first),
             height=0.5,
             total=found.node_counts[-1],
-            whole=partial(classes.node_rows, spec, k),
+            whole=deferred(classes.node_rows, spec, k),
         )
         if not found.picture.whole:
-            download("GraphML", "classes.graphml", partial(classes.graphml, spec, k), quiet=True)
+            download("GraphML", "classes.graphml", deferred(classes.graphml, spec, k), quiet=True)
     with right:
         _charts(found, k)
 

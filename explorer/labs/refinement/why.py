@@ -1,5 +1,7 @@
 """The view that explains why two nodes or tuples are in different classes."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from liftlab.core.base.wording import counted
@@ -10,7 +12,7 @@ from liftlab.explorer.labs.refinement.fields import BUILDING, COUNT, FIRST, SECO
 from liftlab.explorer.labs.refinement.script import explained
 from liftlab.explorer.labs.refinement.work import reasons
 from liftlab.explorer.state.fields import Field
-from liftlab.explorer.views.compute import compute
+from liftlab.explorer.views.compute import compute, deferred
 from liftlab.explorer.views.controls import text_input, toggle
 from liftlab.explorer.views.formula import formula, term, tex_class, tex_number, tex_text
 from liftlab.explorer.views.graph import Frame, Part
@@ -59,27 +61,36 @@ def show(spec: GraphSpec, k: int) -> None:
     if reason.given:
         table("why", ["From the start", *names], reason.given, height=0.36)
     elif reason.counts:
-        links = any(count.link for count in reason.counts)
-        header = [
-            *_kinds(k),
-            *(["Link"] if links else []),
-            f"Count for {names[0]}",
-            "Which",
-            f"Count for {names[1]}",
-            "Which",
-        ]
-        rows = [
-            (
-                *map(Swatch, _classes(each)),
-                *([each.link or "edge"] if links else []),
-                len(each.first),
-                ours,
-                len(each.second),
-                theirs,
-            )
-            for each, ours, theirs in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
-        ]
-        table("why", header, rows, selected=[row], on_row=COUNT.set, height=0.36)
+        header, *rows = _counts(found, k)
+        in_full = deferred(reasons.explanation, spec, k, FIRST.value, SECOND.value, abridged=False)
+        titles = [str(title) for title in header]
+        table("why", titles, rows, selected=[row], on_row=COUNT.set, height=0.36, whole=lambda: _counts(in_full(), k))
+
+
+def _counts(found: reasons.Explanation, k: int) -> list[Sequence[object]]:
+    """A header, and a row for each kind of neighbour."""
+    reason, names = found.reason, [side.name for side in found.sides]
+    links = any(count.link for count in reason.counts)
+    header = [
+        *_kinds(k),
+        *(["Link"] if links else []),
+        f"Count for {names[0]}",
+        "Which",
+        f"Count for {names[1]}",
+        "Which",
+    ]
+    rows = [
+        (
+            *map(Swatch, _classes(each)),
+            *([each.link or "edge"] if links else []),
+            len(each.first),
+            ours,
+            len(each.second),
+            theirs,
+        )
+        for each, ours, theirs in zip(reason.counts, *(side.witnesses for side in found.sides), strict=True)
+    ]
+    return [header, *rows]
 
 
 def script(spec: GraphSpec, k: int) -> list[str]:

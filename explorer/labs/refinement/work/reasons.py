@@ -66,7 +66,8 @@ def typed_tuple(graph: Graph, text: str) -> list[int]:
     return [graph.number(name) for name in names]
 
 
-def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation:
+def explanation(spec: GraphSpec, k: int, first: str, second: str, abridged: bool = True) -> Explanation:
+    """The screen takes the first counts and a few witnesses of each, and a download all of them."""
     result = refined(spec, k)
     graph = result.graph
     asked, unknown = [], []
@@ -79,7 +80,7 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
     reason = why_apart(result, asked[0][:k], asked[1][:k])
     counts = [
         replace(count, classes=tuple(result.nodes_first(np.array(count.classes)).tolist()))
-        for count in reason.counts[:COUNTS_LISTED]
+        for count in reason.counts[: COUNTS_LISTED if abridged else None]
     ]
     before = result.rounds if reason.round is None else max(reason.round - 1, 0)
     of_nodes = all(len(set(nodes)) == 1 for nodes in (reason.first, reason.second))
@@ -89,7 +90,8 @@ def explanation(spec: GraphSpec, k: int, first: str, second: str) -> Explanation
         colours = result.nodes.at(before, shown.nodes)
         nodes = nodes[:1] if of_nodes else nodes
         names = tuple(graph.names[node] for node in nodes)
-        return Side(tuple_name(graph, nodes), names, shown, colours, [listed(graph, found, 8) for found in witnesses])
+        named = [listed(graph, found, 8 if abridged else len(found)) for found in witnesses]
+        return Side(tuple_name(graph, nodes), names, shown, colours, named)
 
     ours = side(reason.first, [count.first for count in counts])
     theirs = side(reason.second, [count.second for count in counts])
