@@ -54,7 +54,7 @@ def test_an_installed_copy_runs(way, clone, tmp_path):
 
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))  # its editable liftlab is not activated
     (tmp_path / "p.txt").write_text("0 <= x <= 3")
-    assert run(scripts / "liftlab", "wmi", "p.txt", cwd=tmp_path).startswith("Z = 3")
+    assert run(scripts / "liftlab", "wmi", "p.txt", cwd=tmp_path).splitlines()[1] == "Z = 3"
     for notebook in (ROOT / "docs/notebooks").glob("*.ipynb") if way == "wheel" else ():
         cells = [
             cell["source"] for cell in json.loads(notebook.read_text("utf-8"))["cells"] if cell["cell_type"] == "code"

@@ -48,7 +48,7 @@ def main():
     parser.add_argument("--only", default="", metavar="TEXT", help="run the races with this in their job, case or peer")
     parser.add_argument("--seed", type=int, default=0, help="from which the inputs are generated")
     options = parser.parse_args()
-    peers = {name: Path(path).resolve() for name, path in (peer.split("=", 1) for peer in options.peer)}
+    peers = {name: Path(path).absolute() for name, path in (peer.split("=", 1) for peer in options.peer)}
     agreed = True
     for family in options.families or FAMILIES:
         module = import_module(f"tests.benchmarks.{family}")

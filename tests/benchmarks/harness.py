@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import psutil
 
 REPEATS = 5
-REPEAT_SECONDS = 3.0
+REPEAT_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def _contest(contestant, pipe):
     before = psutil.Process().memory_info().rss
     times, spent = [], 0.0
     # The first run also loads libraries and compiled code, so any contestant that can afford it gets another.
-    while len(times) < REPEATS and spent < REPEAT_SECONDS * (1 if len(times) > 1 else 7):
+    while len(times) < REPEATS and spent < REPEAT_SECONDS * (1 if len(times) > 1 else 5):
         started = time.perf_counter()
         answer = contestant()
         elapsed = time.perf_counter() - started
