@@ -33,6 +33,7 @@ SETTINGS: dict[str, object] = {
     "client.toolbarMode": "viewer",
     "logger.hideWelcomeMessage": True,  # printing it would ask another host for this machine's address
     "logger.level": "warning",
+    "global.disableWidgetStateDuplicationWarning": True,
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,
     "server.fileWatcherType": "none",

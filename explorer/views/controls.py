@@ -18,21 +18,24 @@ Then = Callable[[], None] | None
 
 
 def _bound(field: Field[T], then: Then, label: str, shown: T | None = None) -> dict[str, Any]:
-    """The arguments that make a widget show the field and write to it. A label that starts with "_" is hidden."""
+    """The arguments that make a widget show the field and write to it. A label that starts with "_" is hidden.
+
+    The value is the widget's default too. A widget that appears while one run overtakes another is never told its
+    state, and sends its default back as if the user had chosen it.
+    """
     key = f"field {field.name}"
     value = field.value if shown is None else shown
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
     def changed() -> None:
-        if st.session_state[key] is None and field.default is not None:
-            return  # from a widget that loaded too late to be told its value
         field.set(st.session_state[key])
         if then:
             then()
 
     visibility = "collapsed" if label.startswith("_") else "visible"
-    return {"label": label.removeprefix("_"), "label_visibility": visibility, "key": key, "on_change": changed}
+    labelled = {"label": label.removeprefix("_"), "label_visibility": visibility}
+    return {**labelled, "key": key, "value": value, "on_change": changed}
 
 
 def _choose(widget: Callable[..., object], label: str, field: Field[T], options: object, then: Then, **more: Any) -> T:
@@ -43,6 +46,10 @@ def _choose(widget: Callable[..., object], label: str, field: Field[T], options:
     # The browser knows an option by its label alone, and would send an outdated one back as a new choice.
     if st.session_state.get(f"label {field.name}") != names[value]:
         st.session_state[f"label {field.name}"], st.session_state[bound["key"]] = names[value], value
+    if widget == st.selectbox:
+        bound["index"] = values.index(bound.pop("value"))
+    elif widget == st.segmented_control:
+        bound["default"] = bound.pop("value")
     widget(options=values, format_func=lambda option: str(names[option]), **bound, **more)
     return value
 

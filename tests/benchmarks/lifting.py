@@ -47,7 +47,7 @@ def races(peers, seed):
         yield from _programs(peers, seed, Path(folder))
     for path in sorted(peers["uai"].glob("*.uai")) if "uai" in peers else ():
         ours = partial(_lifted, path, f"{path}.evid", level="exact")
-        yield Race("exact MAP", path.stem, ours, "toulbar2", partial(_toulbar2, path), _within_rounding, timeout=20)
+        yield Race("exact MAP", path.stem, ours, "toulbar2", partial(_toulbar2, path), _within_rounding, timeout=10)
     for people in (1000, 10**6):
         yield Race(
             "level 0 of an MLN", f"Smokers, {people:,} people", partial(_lifted, smokers_mln(people), atoms="Smokes(1)")
@@ -55,7 +55,7 @@ def races(peers, seed):
     torn = nx.grid_2d_graph(32, 32)
     signs = np.random.default_rng(seed).choice([-1, 1], len(torn.edges))
     nx.set_edge_attributes(torn, dict(zip(torn.edges, signs, strict=True)), "weight")
-    yield Race("cycle relaxation", "grid, 32 × 32, couplings ±1", partial(_lifted, torn, level="cycle"), timeout=20)
+    yield Race("cycle relaxation", "grid, 32 × 32, couplings ±1", partial(_lifted, torn, level="cycle"), timeout=10)
 
 
 def _lifted(model, *files, **options):

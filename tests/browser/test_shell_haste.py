@@ -17,9 +17,12 @@ class Hasty:
     def __init__(self, visitor, seed):
         self.visitor, self.page, self.chance = visitor.open("refinement", START), visitor.page, random.Random(seed)
         self.graph = nx.relabel_nodes(nx.grid_2d_graph(SIDE, SIDE), lambda cell: str(cell[0] * SIDE + cell[1]))
-        self.k, self.text = 1, None
+        self.k, self.text, self.canvas_moves = 1, None, False
 
     def use(self, tool, *names):
+        if self.canvas_moves:  # the sidebar is sliding back in, and nobody can aim at that
+            self.visitor.settle()
+            self.canvas_moves = False
         view = self.visitor.view("refinement")
         view.get_by_role("button", name=tool, exact=True).click()
         for name in names:
@@ -49,6 +52,7 @@ class Hasty:
         self.text = f"0 <= x <= {self.chance.randint(2, 99)}"
         self.turn_to("Integration", "problem").locator("textarea").fill(self.text)
         self.turn_to("Refinement", "refinement")
+        self.canvas_moves = True
 
     def turn_to(self, lab, key):
         self.page.get_by_test_id("stTopNavLink").filter(has_text=lab).click()

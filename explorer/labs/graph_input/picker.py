@@ -93,7 +93,7 @@ def _whole_number(label: str, key: str, value: int, values: range, store: Callab
         if st.session_state[key] is not None:
             store(st.session_state[key])
 
-    st.number_input(label, values[0], values[-1], key=key, on_change=changed)
+    st.number_input(label, values[0], values[-1], value, key=key, on_change=changed)
 
 
 def _parameter(fields: GraphFields, name: str, parameter: Parameter, changed: Callable[[], None]) -> None:
@@ -109,7 +109,8 @@ def _parameter(fields: GraphFields, name: str, parameter: Parameter, changed: Ca
         _whole_number(parameter.label, key, int(value), values, store)
     else:
         st.session_state[key] = value
-        st.selectbox(parameter.label, values, key=key, on_change=lambda: store(st.session_state[key]))
+        place = values.index(str(value))
+        st.selectbox(parameter.label, values, place, key=key, on_change=lambda: store(st.session_state[key]))
 
 
 def _own_graph(fields: GraphFields, changed: Callable[[], None]) -> None:

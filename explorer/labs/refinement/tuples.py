@@ -116,7 +116,7 @@ def _pin(place: int, pins: list[str], names: tuple[str, ...]) -> None:
     def store() -> None:
         PINS.set((*pins[:place], st.session_state[key], *pins[place + 1 :]))
 
-    st.selectbox(f"Pinned node {place + 1}", names, key=key, on_change=store)
+    st.selectbox(f"Pinned node {place + 1}", names, names.index(pins[place]), key=key, on_change=store)
 
 
 def _frame(found: tuples.Slice, matrix: Ints, nodes: Ints, cell: tuple[int, int] | None) -> Frame:
